@@ -1,0 +1,1 @@
+"""The build step: document and overlay in, generated package out."""

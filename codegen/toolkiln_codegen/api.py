@@ -1,0 +1,76 @@
+"""An API with its document's dialect, references and quirks settled. Later stages never see raw OpenAPI.
+
+Every schema here is JSON Schema 2020-12, as a dict (never a bare boolean, except under `additionalProperties`).
+Its only references are `{"$ref": "#/$defs/NAME"}`, where NAME is a key of `Api.schemas`, matches `[A-Za-z0-9_.-]+`
+and does not depend on the order of the document. A reference may have sibling keywords and may be part of a cycle,
+but only through a property or an item. `nullable` has become a null type, `example` has become `examples`, and
+raw bytes are `{"type": "string", "format": "binary"}`. Schemas are shared between their users: never mutate one.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from toolkiln.operation import Operation, Place
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Input:
+    """A parameter. Its style is in `Endpoint.operation`, and its description and examples are in its schema."""
+
+    place: Place
+    name: str
+    required: bool
+    schema: Schema
+
+
+@dataclass(frozen=True)
+class Response:
+    status: str
+    """A code such as `200`, a class such as `2XX`, or `default`."""
+    media_type: str | None
+    schema: Schema | None
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    name: str
+    """Unique in the API, lower snake case, at most 64 characters, and the tool's name when there is no overlay."""
+    operation_id: str | None
+    operation: Operation
+    inputs: tuple[Input, ...]
+    body: Schema | None
+    """The schema for `operation.body`; None exactly when that is."""
+    responses: tuple[Response, ...]
+    summary: str = ""
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = ()
+    """What the operation's security requirement asks for."""
+    deprecated: bool = False
+
+    @property
+    def route(self) -> str:
+        return f"{self.operation.method} {self.operation.path}"
+
+
+@dataclass(frozen=True)
+class Unbuildable:
+    """An operation that cannot be built. It stops the build unless the overlay skips it."""
+
+    route: str
+    operation_id: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Api:
+    title: str
+    version: str
+    description: str
+    endpoints: tuple[Endpoint, ...]
+    """Sorted by name."""
+    schemas: Mapping[str, Schema]
+    unbuildable: tuple[Unbuildable, ...] = ()

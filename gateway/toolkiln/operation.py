@@ -1,0 +1,66 @@
+"""How one REST operation goes on the wire. Tools and the typed client share these descriptions."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Place = Literal["path", "query", "header", "cookie", "body"]
+Style = Literal[
+    "simple",
+    "label",
+    "matrix",
+    "form",
+    "spaceDelimited",
+    "pipeDelimited",
+    "tabDelimited",  # Swagger 2.0's `tsv`
+    "deepObject",
+    "cookie",
+    "querystring",  # OpenAPI 3.2's `in: querystring`: the value is the whole query
+]
+
+
+class Parameter(Struct, frozen=True):
+    """A parameter, or a field of a form or multipart body. A bare name stands for one with these defaults."""
+
+    name: str
+    style: Style | None = None
+    """None means OpenAPI's default: `form` in a query, cookie or form, `simple` in a path or header."""
+    explode: bool | None = None
+    """None means OpenAPI's default: true for the `form` and `cookie` styles only."""
+    allow_reserved: bool = False
+    media_type: str | None = None
+    """From `content` or `encoding.contentType`. A JSON type sends the value as JSON text instead of in a style."""
+    binary: bool = False
+    """A multipart file field: its value (or each item of it) is base64 text, bytes or an `Upload`."""
+
+
+class Body(Struct, frozen=True):
+    media_type: str = "application/json"
+    encoding: Literal["json", "form", "multipart", "text", "binary"] = "json"
+    required: bool = False
+    fields: tuple[Parameter, ...] = ()
+    """The form or multipart fields that differ from the defaults."""
+
+
+class Security(Struct, frozen=True):
+    """Where the upstream credential goes. `name` is the header, query parameter or cookie of an API key."""
+
+    kind: Literal["bearer", "basic", "header", "query", "cookie"]
+    name: str = ""
+
+
+BEARER = Security("bearer")
+
+
+class Operation(Struct, frozen=True):
+    method: str
+    path: str
+    """The document's template, such as `/wallets/{id}`."""
+    path_parameters: tuple[str | Parameter, ...] = ()
+    query: tuple[str | Parameter, ...] = ()
+    headers: tuple[str | Parameter, ...] = ()
+    cookies: tuple[str | Parameter, ...] = ()
+    body: Body | None = None
+    accept: str = "application/json"
+    security: Security | None = BEARER
+    """None when the document says that the operation takes no credential."""

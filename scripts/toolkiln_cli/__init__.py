@@ -1,0 +1,1 @@
+"""The `toolkiln` command, one module per subcommand."""

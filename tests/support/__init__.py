@@ -1,0 +1,1 @@
+"""Helpers that drive toolkiln from outside: real processes, real sockets, real clients."""
