@@ -1,0 +1,32 @@
+"""The names that generated code and tool arguments go by."""
+
+import re
+import unicodedata
+from collections.abc import Container
+
+LONGEST = 64
+SAFE_ARGUMENT = r"[A-Za-z0-9_.-]{1,64}"
+
+
+def constant_name(endpoint_name: str) -> str:
+    """The constant in `operations.py` for an endpoint. Distinct lower snake case names get distinct constants."""
+    name = endpoint_name.upper()
+    # Lower case never comes out of `upper`, so the prefix cannot meet another endpoint's constant.
+    return name if name[0].isalpha() and name != "BEARER" else f"op_{name}"
+
+
+def safe_argument(wire_name: str) -> str:
+    """The name itself where every model host takes it: `filter[name]` becomes `filter_name`."""
+    if re.fullmatch(SAFE_ARGUMENT, wire_name):
+        return wire_name
+    unaccented = unicodedata.normalize("NFKD", wire_name).encode("ascii", "ignore").decode()
+    return "_".join(re.findall(r"[A-Za-z0-9_.-]+", unaccented))[:LONGEST] or "argument"
+
+
+def unused(name: str, suffix: str, taken: Container[str]) -> str:
+    """`name_suffix`, numbered if that is taken too, and no longer than hosts allow."""
+    ending, number = f"_{suffix}", 1
+    while (candidate := name[: LONGEST - len(ending)] + ending) in taken:
+        number += 1
+        ending = f"_{suffix}_{number}"
+    return candidate

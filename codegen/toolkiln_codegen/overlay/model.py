@@ -1,0 +1,119 @@
+"""The overlay's keys. The docstrings are what an editor shows, through `docs/overlay.schema.json`."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from toolkiln.registration import Effect
+from toolkiln_codegen.names import SAFE_ARGUMENT
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True)]
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+ToolName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+ArgumentName = Annotated[str, StringConstraints(pattern=f"^{SAFE_ARGUMENT}$")]
+DottedPath = Annotated[str, StringConstraints(pattern=r"^[^.\s]+(\.[^.\s]+)*$")]
+Route = Annotated[str, StringConstraints(pattern=r"^/\S*$")]
+Names = Annotated[list[Word], Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class ServerSection(Section):
+    name: Word | None = None
+    """What the server calls itself. By default the document's title, with `-mcp`."""
+    version: Word | None = None
+    """By default the document's version."""
+    port: Annotated[int, Field(ge=1, le=65535)] = 8080
+    """The port to listen on when PORT is not set."""
+    rate_limit: Word = "600/minute"
+    """Tool calls per caller, as N/second, N/minute, N/hour or N/day."""
+    instructions: Text = ""
+    """What an agent should know before it uses any tool."""
+
+
+class AuthSection(Section):
+    mode: Literal["exchange", "forward", "none"] = "none"
+    """`exchange` trades the caller's token for an upstream one; `forward` sends it on as it is."""
+    path: Route | None = None
+    """The auth service's route for the exchange."""
+    token: DottedPath | None = None
+    """Where the exchange's reply has the upstream token."""
+    expires_in: DottedPath | None = None
+    """Where the exchange's reply has the token's lifetime in seconds."""
+    scopes: DottedPath | None = None
+    """Where the exchange's reply has the caller's scopes."""
+
+
+class ResultSection(Section):
+    unwrap: DottedPath | None = None
+    """The part of the reply that the agent gets, such as `data`. On a tool, null turns it off."""
+    fill_defaults: bool = False
+    """Restores keys that the upstream leaves out, from the defaults in the response schema."""
+    select: bool = False
+    """Gives read tools a `_select` argument, a JMESPath filter."""
+
+
+class ArgumentSection(Section):
+    name: ArgumentName | None = None
+    """The name that the agent sees."""
+    description: Text | None = None
+    """Replaces the document's description."""
+    default: Any = None
+    """Sent when the caller omits the argument, which makes it optional."""
+
+
+class KeepSection(Section):
+    source: Word = Field(alias="from")
+    """The read that returns the current values: an operationId, or "GET /path"."""
+    fields: Names
+    """The arguments that are read first and sent back unchanged when the caller omits them."""
+    one_at_a_time: list[Word] = []
+    """Kept fields of which one call may change only one."""
+
+
+class ToolSection(Section):
+    operation: Word
+    """An operationId, or "METHOD /path"."""
+    scope: Word | None = None
+    """The scope that a caller needs. Null means any valid token."""
+    effect: Effect | None = None
+    """By default GET and HEAD read, DELETE is destructive and other methods write."""
+    description: Text | None = None
+    """By default the operation's summary and description."""
+    confirm: bool = False
+    """Adds a required `confirm` argument that must be true."""
+    hidden: dict[str, Any] = {}
+    """Arguments that are always sent with these values and that a caller cannot give."""
+    arguments: dict[str, ArgumentSection] = {}
+    """Changes to arguments."""
+    keep: KeepSection | None = None
+    """Makes a replacing update safe."""
+    exists: dict[str, Word] = {}
+    """For an argument that holds an id, the read that must find it before anything is written."""
+    requires: dict[str, Names] = {}
+    """For an argument, the others that must all come with it."""
+    requires_one_of: dict[str, Names] = {}
+    """For an argument, the others of which at least one must come with it."""
+    result: ResultSection = ResultSection()
+    """Overrides the top-level `result`, key by key."""
+
+
+class Overlay(Section):
+    """Chooses which operations of an OpenAPI document become MCP tools, and how."""
+
+    model_config = ConfigDict(title="toolkiln overlay")
+
+    server: ServerSection = ServerSection()
+    auth: AuthSection = AuthSection()
+    scopes: list[Word] = []
+    """Every scope that a tool may name."""
+    patches: list[Word] = []
+    """OpenAPI Overlay 1.x documents to apply first, relative to this file."""
+    result: ResultSection = ResultSection()
+    """How replies are shaped, for every tool."""
+    tools: dict[ToolName, ToolSection] = {}
+    """The tools to serve, by name. No other operation is served."""
+    skip: dict[str, Text] = {}
+    """Operations left out on purpose, each with the reason."""
