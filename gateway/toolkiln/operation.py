@@ -1,5 +1,6 @@
 """How one REST operation goes on the wire. Tools and the typed client share these descriptions."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -52,7 +53,7 @@ class Security(Struct, frozen=True):
 BEARER = Security("bearer")
 
 
-class Operation(Struct, frozen=True):
+class Operation(Struct, frozen=True, dict=True):
     method: str
     path: str
     """The document's template, such as `/wallets/{id}`."""
@@ -64,3 +65,18 @@ class Operation(Struct, frozen=True):
     accept: str = "application/json"
     security: Security | None = BEARER
     """None when the document says that the operation takes no credential."""
+
+    @cached_property
+    def parameters(self) -> dict[Place, dict[str, Parameter]]:
+        """Every declared parameter and special body field, by place and wire name."""
+        declared: dict[Place, tuple[str | Parameter, ...]] = {
+            "path": self.path_parameters,
+            "query": self.query,
+            "header": self.headers,
+            "cookie": self.cookies,
+            "body": self.body.fields if self.body else (),
+        }
+        return {
+            place: {one.name: one for one in (Parameter(given) if isinstance(given, str) else given for given in some)}
+            for place, some in declared.items()
+        }
