@@ -1,0 +1,220 @@
+"""YAML 1.2 as JSON-like data, built from the events of PyYAML's C parser.
+
+PyYAML's own loaders follow YAML 1.1 (`NO` is false, `12:30` is 750) and compose nodes by unbounded recursion in C.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+import yaml
+
+from toolkiln.errors import UsageError
+
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 128
+MAX_ALIASED = 500_000
+"""How many keys and values aliases may add to a file. Long text counts once for each 64 characters."""
+
+Trail = tuple[str | int, ...]
+
+_WORDS = {
+    spelling: value
+    for word, value in (("true", True), ("false", False), ("null", None), ("~", None), ("", None))
+    for spelling in (word, word.title(), word.upper())
+}
+# `.inf` and `.nan` stay text, as JSON has no such numbers.
+_NUMBER = re.compile(
+    r"(?P<decimal>[-+]?[0-9]{1,4000})|(?P<prefixed>0o[0-7]{1,3000}|0x[0-9a-fA-F]{1,3000})"
+    r"|[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
+)
+_STANDARD = "tag:yaml.org,2002:"
+_TEXT_TAGS = {"!", *(_STANDARD + name for name in ("str", "timestamp", "binary"))}
+_TAGS = _TEXT_TAGS | {_STANDARD + name for name in ("int", "float", "bool", "null", "map", "seq", "set", "merge")}
+
+
+@dataclass
+class Located:
+    value: Any = None
+    lines: dict[Trail, int] = field(default_factory=dict)
+    """The line of each key and item, counted from 1."""
+    texts: dict[Trail, str] = field(default_factory=dict)
+    """Each scalar as it was typed, such as `1.10`."""
+    duplicates: list[tuple[Trail, int, int]] = field(default_factory=list)
+    """Each repeated key, its line and the line of its first use. The last value wins."""
+
+
+def load(raw: bytes, name: str) -> Any:
+    """The file's data. Keys are always text, and no two parts of the result are the same object."""
+    located = load_located(raw, name, sparse=True)
+    for trail, line, first in located.duplicates:
+        raise UsageError(f'{name}:{line}: the key "{trail[-1]}" is already on line {first}; remove one of them')
+    return located.value
+
+
+def load_located(raw: bytes, name: str, *, sparse: bool = False) -> Located:
+    """`sparse` is for large files: it keeps no lines, and only the texts of numbers and booleans."""
+    text = decode(raw, name)
+    try:
+        return _Builder(text, name, sparse).build()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        context = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
+        raise UsageError(f"{name}:{line}: not valid YAML: {error.problem}{context}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise UsageError(f"{name}:{line}: not valid YAML: {error.reason} (U+{error.character:04X})") from None
+
+
+def decode(raw: bytes, name: str) -> str:
+    if len(raw) > MAX_BYTES:
+        raise UsageError(f"{name}: larger than the limit of {MAX_BYTES // 2**20} MiB")
+    try:
+        return raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{name}:{line}: not UTF-8 or UTF-16 text; save the file as UTF-8") from None
+
+
+def resolve(text: str) -> Any:
+    """What an unquoted scalar means in YAML 1.2's core schema."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in "0123456789+-." or not (number := _NUMBER.fullmatch(text)):
+        return text
+    if number["decimal"] or number["prefixed"]:
+        return int(text, 10 if number["decimal"] else 0)
+    return text if abs(float(text)) == float("inf") else float(text)
+
+
+class _Builder:
+    def __init__(self, text: str, name: str, sparse: bool) -> None:
+        self.name = name
+        self.sparse = sparse
+        self.found = Located()
+        self.events = self._expand_aliases(yaml.CBaseLoader(text))
+
+    def build(self) -> Located:
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent) and getattr(event, "value", None) != "":
+                if self.found.lines:
+                    self._refuse(event, "a second YAML document starts here; a file holds only one")
+                self.found.lines[()] = _line(event)
+                self.found.value = self._value(event, ())
+        return self.found
+
+    def _refuse(self, event: Any, problem: str) -> NoReturn:
+        raise UsageError(f"{self.name}:{_line(event)}: {problem}")
+
+    def _expand_aliases(self, parser: Any) -> Iterator[Any]:
+        """The parser's events, with each alias replaced by the events of its anchor."""
+        recorded: list[Any] = []
+        anchors: dict[str, slice] = {}
+        unfinished: list[tuple[str, int, int]] = []
+        depth = added = 0
+        for event in iter(parser.get_event, None):
+            anchor = getattr(event, "anchor", None)
+            if anchor is None and not unfinished:
+                yield event
+            elif isinstance(event, yaml.AliasEvent):
+                if anchor not in anchors:
+                    self._refuse(event, f"*{anchor} names no anchor that ends above it; quote it if it is text")
+                replay = recorded[anchors[anchor]]
+                added += sum(1 + len(getattr(each, "value", "")) // 64 for each in replay)
+                if added > MAX_ALIASED:
+                    self._refuse(event, f"aliases expand past the limit of {MAX_ALIASED:,} values")
+                if unfinished:
+                    recorded += replay
+                yield from replay
+            else:
+                if anchor is not None:
+                    unfinished.append((anchor, depth, len(recorded)))
+                recorded.append(event)
+                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+                if unfinished[-1][1] == depth:
+                    finished, _, start = unfinished.pop()
+                    anchors[finished] = slice(start, len(recorded))
+                yield event
+
+    def _value(self, event: Any, trail: Trail) -> Any:
+        if event.tag and event.tag not in _TAGS:
+            self._refuse(event, f"the tag {event.tag} is not supported; quote the value if it is text")
+        if type(event) is yaml.ScalarEvent:
+            text = event.value
+            is_text = event.tag in _TEXT_TAGS if event.tag else event.style
+            value = text if is_text else resolve(text)
+            if not self.sparse or isinstance(value, int | float):
+                self.found.texts[trail] = text
+            return value
+        if len(trail) >= MAX_DEPTH:
+            self._refuse(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
+        return self._mapping(trail) if type(event) is yaml.MappingStartEvent else self._sequence(trail)
+
+    def _sequence(self, trail: Trail) -> list[Any]:
+        items: list[Any] = []
+        while type(event := next(self.events)) is not yaml.SequenceEndEvent:
+            here = (*trail, len(items))
+            if not self.sparse:
+                self.found.lines[here] = _line(event)
+            items.append(self._value(event, here))
+        return items
+
+    def _mapping(self, trail: Trail) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        while type(event := next(self.events)) is not yaml.MappingEndEvent:
+            if type(event) is not yaml.ScalarEvent:
+                self._refuse(event, "a key must be text; quote a value that starts with { or [")
+            key = event.value
+            here = (*trail, key)
+            if key == "<<" and not event.style:
+                self._merge(event, mapping, trail)
+                continue
+            if own.setdefault(key, event) is not event:
+                self.found.duplicates.append((here, _line(event), _line(own[key])))
+            if not self.sparse:
+                self.found.lines[here] = _line(event)
+            if key in mapping:
+                self._forget(mapping[key], here)
+            mapping[key] = self._value(next(self.events), here)
+        return mapping
+
+    def _merge(self, event: Any, mapping: dict[str, Any], trail: Trail) -> None:
+        here = (*trail, "<<")
+        merged = self._value(next(self.events), here)
+        sources = (
+            [((*here, index), item) for index, item in enumerate(merged)]
+            if isinstance(merged, list)
+            else [(here, merged)]
+        )
+        for origin, source in sources:
+            if not isinstance(source, dict):
+                self._refuse(event, "<< takes a mapping or a list of mappings")
+            for key, value in source.items():
+                if key not in mapping:
+                    mapping[key] = value
+                    for rest in _trails(value, (key,)):
+                        _move(self.found.lines, origin + rest, trail + rest)
+                        _move(self.found.texts, origin + rest, trail + rest)
+
+    def _forget(self, value: Any, trail: Trail) -> None:
+        for each in _trails(value, trail):
+            self.found.texts.pop(each, None)
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
+def _trails(value: Any, trail: Trail) -> Iterator[Trail]:
+    yield trail
+    if isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _trails(child, (*trail, key))
+
+
+def _move(table: dict[Trail, Any], old: Trail, new: Trail) -> None:
+    if old in table:
+        table[new] = table.pop(old)
