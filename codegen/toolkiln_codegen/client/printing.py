@@ -1,0 +1,111 @@
+"""The source of each module of the client, before formatting."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from toolkiln.client.loading import module_name
+from toolkiln_codegen.client import text
+from toolkiln_codegen.client.components import Component
+from toolkiln_codegen.client.parsing import Field, Parser
+from toolkiln_codegen.client.signatures import Signature
+from toolkiln_codegen.names import constant_name
+
+_EXPORTS = "UNSET ApiError BadValue Client NoReply Response UnexpectedStatus UnreadableReply Unset Upload".split()  # noqa: SIM905
+_IMPORTABLE = {
+    "typing": ("Any", "Literal", "TypeAlias"),
+    "toolkiln.client": ("UNSET", "Call", "Client", "Model", "Unset", "Upload", "variants", "wire"),
+}
+_TEMPLATES = Environment(
+    loader=PackageLoader("toolkiln_codegen.client"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(literal=text.literal, lines=text.lines, docstring=text.docstring)
+
+
+def package_modules(components: Iterable[str]) -> dict[str, str]:
+    return {
+        "client/__init__.py": _render("client_init", exports=_EXPORTS),
+        "client/api/__init__.py": _render("api_init"),
+        "client/models/__init__.py": _render("models_init", modules=sorted((module_name(c), c) for c in components)),
+    }
+
+
+def endpoint_module(signature: Signature, parser: Parser) -> str:
+    endpoint, arguments = signature.endpoint, parser.arguments(signature)
+    success, failure = parser.annotation(signature.success), parser.annotation(signature.failure)
+    places = defaultdict(list)
+    for argument in arguments:
+        places[argument.member.place].append(argument)
+    uses = {"Call", "Client", "variants"} | _uses(arguments, success, failure)
+    return _render(
+        "endpoint",
+        imports=_imports(uses),
+        uses_models="models" in uses,
+        operation=constant_name(endpoint.name),
+        arguments=arguments,
+        places=places,
+        success=success,
+        failure=failure,
+        documentation=_documentation(signature, arguments),
+    )
+
+
+def component_module(component: Component, parser: Parser) -> str:
+    if component.target is not None:
+        target = parser.annotation(component.target)
+        uses = {"TypeAlias"} | _uses([], target)
+        imports = _imports(uses, lazily=False)
+        return _render("alias", imports=imports, uses_models="models" in uses, component=component, target=target)
+    fields, extras = parser.model(component)
+    uses = {"Model"} | _uses(fields, "" if extras == "Any" else extras)
+    if extras != "Any" or any(field.name != field.member.name for field in fields):
+        uses.add("wire")
+    return _render(
+        "model", imports=_imports(uses), uses_models="models" in uses, component=component, fields=fields, extras=extras
+    )
+
+
+def _documentation(signature: Signature, arguments: list[Field]) -> list[str]:
+    endpoint = signature.endpoint
+    route = f"`{endpoint.route}`" + (" (deprecated)" if endpoint.deprecated else "")
+    lines = text.lines("\n\n".join(dict.fromkeys([endpoint.summary, endpoint.description, route])))
+    described = [one for one in arguments if one.member.description.strip()]
+    notes = [line for one in described for line in _note(one.name, one.member.description)]
+    return [*lines, "", "Args:", *notes] if notes else lines
+
+
+@cache
+def _note(name: str, description: str) -> list[str]:
+    on_one_line = re.sub(r"[\r\n]+", " ", description)
+    return [f"    {line}" for line in text.lines(f"{name}: {on_one_line}", indent="    ")]
+
+
+def _uses(fields: list[Field], *annotations: str) -> set[str]:
+    """The names that annotations and defaults need imported."""
+    uses = set().union(*map(_names_in, {*annotations, *(field.annotation for field in fields)}))
+    return uses if all(field.member.required for field in fields) else uses | {"UNSET"}
+
+
+@cache
+def _names_in(annotation: str) -> frozenset[str]:
+    return frozenset(re.findall(r'"(?:[^"\\]|\\.)*"|\.\w+|(\w+)', annotation))
+
+
+def _imports(uses: set[str], lazily: bool = True) -> str:
+    sections = ["from __future__ import annotations"] if lazily and "models" in uses else []
+    for module, names in _IMPORTABLE.items():
+        if used := [name for name in names if name in uses]:
+            sections.append(f"from {module} import {', '.join(used)}")
+    return "\n\n".join(sections)
+
+
+def _render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{template}.py.jinja").render(values)

@@ -1,0 +1,26 @@
+"""What every generated typed client is built on. Serving never imports it."""
+
+from toolkiln.client.calls import Call, Response, variants
+from toolkiln.client.connection import Client
+from toolkiln.client.errors import ApiError, NoReply, UnexpectedStatus, UnreadableReply
+from toolkiln.client.loading import model_loader
+from toolkiln.client.model import UNSET, Model, Unset, wire
+from toolkiln.request import BadValue, Upload
+
+__all__ = [
+    "UNSET",
+    "ApiError",
+    "BadValue",
+    "Call",
+    "Client",
+    "Model",
+    "NoReply",
+    "Response",
+    "UnexpectedStatus",
+    "UnreadableReply",
+    "Unset",
+    "Upload",
+    "model_loader",
+    "variants",
+    "wire",
+]
