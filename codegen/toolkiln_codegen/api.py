@@ -74,3 +74,5 @@ class Api:
     """Sorted by name."""
     schemas: Mapping[str, Schema]
     unbuildable: tuple[Unbuildable, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What the reader had to leave out of operations that it could still build. Show these to the user."""

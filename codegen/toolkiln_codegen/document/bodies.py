@@ -1,0 +1,145 @@
+"""An operation's request body: one media type, its schema, and how each field is sent."""
+
+from collections import defaultdict
+from typing import Any
+
+from toolkiln.operation import Body, Parameter
+from toolkiln_codegen.api import Schema
+from toolkiln_codegen.document import media
+from toolkiln_codegen.document.parameters import read_style
+from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_text, is_true
+from toolkiln_codegen.document.references import References
+from toolkiln_codegen.document.schemas import Schemas
+
+_BYTES = {"type": "string", "format": "binary"}
+
+
+class Bodies:
+    def __init__(self, references: References, schemas: Schemas) -> None:
+        self._references = references
+        self._schemas = schemas
+        self._applied = schemas.definitions.applied
+
+    def read(self, given: Raw) -> tuple[Body, Schema] | tuple[None, None]:
+        content = as_dict(given.get("content")) or ({media.JSON: given} if "schema" in given else {})
+        if not content:
+            return None, None
+        chosen = media.preferred(content)
+        described, schema = self._described(content[chosen])
+        multipart = [kind for kind in content if media.encoding_of(kind) == "multipart"]
+        if multipart and self._has_files(schema):
+            # Django REST framework and others list JSON for an upload, but only multipart can carry the file.
+            chosen = media.preferred(multipart)
+            described, schema = self._described(content[chosen])
+        encoding, schema = self._fitted(chosen, schema)
+        fields: tuple[Parameter, ...] = ()
+        if encoding in ("form", "multipart"):
+            schema, fields = self._fields(schema, as_dict(described.get("encoding")), encoding == "multipart")
+        if (description := as_text(given.get("description"))) and "description" not in schema:
+            schema = schema | {"description": description}
+        return Body(media.content_type(chosen, encoding), encoding, is_true(given.get("required")), fields), schema
+
+    def _described(self, given: Any) -> tuple[Raw, Schema]:
+        described = self._references.follow(given)
+        raw = described.get("schema")
+        schema = self._schemas.convert(raw)
+        if inherited := self._heirs_properties(raw):
+            schema = {"allOf": [schema], "properties": inherited}
+        return described, schema
+
+    def _heirs_properties(self, raw: Any) -> dict[str, Schema]:
+        """A `Pet` body may be a `Cat`, so a cat's properties must not be refused as unknown arguments."""
+        composition = self._schemas.composition
+        heirs = composition.heirs(raw)
+        own = composition.properties(raw) if heirs else {}
+        versions: dict[str, dict[str, Schema]] = defaultdict(dict)
+        owners = defaultdict(list)
+        for heir, schema in heirs.items():
+            for name, each in composition.properties(schema).items():
+                if name not in own:
+                    converted = self._schemas.convert(each)
+                    versions[name][repr(converted)] = converted
+                    owners[name].append(heir)
+        properties = {}
+        for name, distinct in versions.items():
+            first, *others = distinct.values()
+            schema = {"anyOf": [first, *others]} if others else first
+            note = f"Only for {', '.join(owners[name])}. {schema.get('description', '')}"
+            properties[name] = schema | {"description": note.strip()}
+        return properties
+
+    def _fitted(self, media_type: str, schema: Schema) -> tuple[media.Encoding, Schema]:
+        """The encoding, and a schema for the value that it takes."""
+        encoding, applied = media.encoding_of(media_type), list(self._applied(schema))
+        types = {each["type"] for each in applied if isinstance(each.get("type"), str)} - {"null"}
+        notes = {key: schema[key] for key in ("description",) if key in schema}
+        is_bytes = types == {"string"} and any(each.get("format") == "binary" for each in applied)
+        if is_bytes and encoding == "multipart":
+            raise Fault("a multipart body must be an object that names its parts, not bare bytes")
+        if is_bytes or encoding == "binary":
+            return "binary", _BYTES | notes
+        if encoding == "multipart" and types and "object" not in types:
+            raise Fault("a multipart body must be an object that names its parts")
+        if encoding == "json" or (encoding == "multipart" and any("properties" in each for each in applied)):
+            return encoding, schema
+        if encoding != "text":
+            is_open = not any("properties" in each or "additionalProperties" in each for each in applied)
+            opened = schema | {"type": "object", "additionalProperties": True}
+            return encoding, opened if is_open and types <= {"object"} else schema
+        if types and types.isdisjoint(("object", "array")):
+            return "text", schema
+        names = ", ".join(name for each in applied for name in each.get("properties", ()))
+        hint = f"The body as {media.essence(media_type)} text{f', with the fields {names}' if names else ''}."
+        return "text", {"type": "string", "description": f"{notes.get('description', '')} {hint}".strip()}
+
+    def _properties(self, schema: Schema) -> list[tuple[str, Schema]]:
+        return [pair for each in self._applied(schema) for pair in each.get("properties", {}).items()]
+
+    def _leaves(self, field: Schema) -> list[Schema]:
+        """What applies to a field, and to its items if it is a list."""
+        applied = list(self._applied(field))
+        return applied + [item for each in applied if "items" in each for item in self._applied(each["items"])]
+
+    def _is_file(self, field: Schema) -> bool:
+        return any(each.get("format") == "binary" for each in self._leaves(field))
+
+    def _has_files(self, schema: Schema) -> bool:
+        return any(self._is_file(field) and not field.get("readOnly") for _, field in self._properties(schema))
+
+    def _fields(self, schema: Schema, encodings: Raw, multipart: bool) -> tuple[Schema, tuple[Parameter, ...]]:
+        fields: dict[str, Parameter] = {}
+        files: dict[str, Schema] = {}
+        for name, field in self._properties(schema):
+            given, leaves = as_dict(encodings.get(name)), self._leaves(field)
+            kinds = [as_text(given.get("contentType")), *(each.get("contentMediaType") for each in leaves)]
+            kind = next(filter(None, kinds), None)
+            if kind and not kind.isprintable():
+                raise Fault(f"{kind!r} is not a media type")
+            binary = multipart and self._is_file(field)
+            if multipart and not binary and kind and not media.is_textual(kind) and _could_be_file(leaves):
+                # OpenAPI 3.1 gives a file no type, only a content type.
+                is_list = any(each.get("type") == "array" for each in leaves)
+                binary, files[name] = True, {"type": "array", "items": dict(_BYTES)} if is_list else dict(_BYTES)
+            wire = Parameter(
+                name,
+                style=read_style(given, name),
+                explode=is_true(given["explode"]) if "explode" in given else None,
+                allow_reserved=is_true(given.get("allowReserved")),
+                media_type=kind if binary or "contentType" in given else None,
+                binary=binary,
+            )
+            if wire != Parameter(name) and (binary or name not in fields):
+                fields[name] = wire
+        if files:
+            own = schema.get("properties", {})
+            schema = schema | {"properties": own | {name: own.get(name, {}) | file for name, file in files.items()}}
+        return schema, tuple(fields.values())
+
+
+def _could_be_file(leaves: list[Schema]) -> bool:
+    return all(
+        each.get("type") in (None, "string", "array")
+        and each.get("format") not in ("byte", "base64")
+        and not each.keys() & {"properties", "enum", "contentEncoding"}
+        for each in leaves
+    )

@@ -1,0 +1,133 @@
+"""The schemas that references point to. Each is converted once, named, and checked for endless or vast expansion."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
+from pathlib import PurePosixPath
+from typing import Any
+
+from toolkiln.errors import UsageError
+from toolkiln_codegen.api import Schema
+from toolkiln_codegen.document.raw import Fault, short_hash
+from toolkiln_codegen.document.references import MAX_CHAIN, Target
+
+MAX_APPLIED = 20_000
+"""How many referenced schemas may apply to one value through `allOf`, `anyOf` and `oneOf`."""
+
+_PREFIX = "#/$defs/"
+_MAPS = {"properties", "patternProperties", "dependentSchemas"}
+_IN_PLACE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
+_NESTED = _IN_PLACE | _MAPS | {"items", "prefixItems", "contains", "additionalProperties", "propertyNames"}
+_NESTED |= {"unevaluatedItems", "unevaluatedProperties"}
+_UNTELLING = {"schema", "schemas", "properties", "items", "content", "components", "definitions", "$defs", "allOf"}
+
+
+class Definitions:
+    def __init__(self, convert: Callable[[Any, bool], Schema]) -> None:
+        self._convert = convert
+        self._schemas: dict[str, Schema] = {}
+        self._labels: dict[str, str] = {}
+        """For each name, the plainer one that it gets in the end unless another schema wants that too."""
+        self._waiting: list[tuple[str, Target, bool]] = []
+        self._faults: dict[str, str] = {}
+        self._expansion: dict[str, tuple[int, int]] = {}
+
+    def refer(self, target: Target, as_base: bool) -> str:
+        words = [step for step in target.trail if step not in _UNTELLING and not re.search(r"^\d+$|/", step)]
+        is_component = not target.file and target.trail[:-1] in (("components", "schemas"), ("definitions",))
+        own = target.trail[-1] if is_component else words[-1] if words else PurePosixPath(target.file).stem
+        label = re.sub(r"[^A-Za-z0-9_.-]+", "_", own).strip("_")[:100] or "Schema"
+        label += "Base" if as_base else ""
+        place = repr((target.file, target.trail, as_base))
+        name = label if is_component and label == own else f"{label}_{short_hash(place)}"
+        if name not in self._labels:
+            self._labels[name] = label
+            self._waiting.append((name, target, as_base))
+        return _PREFIX + name
+
+    def settled(self, schema: Schema) -> Schema:
+        """Converts all that the schema reaches. Working from a list keeps long chains of references off the stack."""
+        fresh = []
+        while self._waiting:
+            name, target, as_base = self._waiting.pop()
+            fresh.append(name)
+            try:
+                if not isinstance(target.value, dict | bool):
+                    raise Fault(f"the $ref to {target.file}#/{'/'.join(target.trail)} does not point to a schema")
+                self._schemas[name] = self._convert(target.value, as_base)
+            except Fault as fault:
+                self._schemas[name], self._faults[name] = {}, str(fault)
+        if fresh:
+            self._measure(fresh)
+            self._spread_faults(fresh)
+        for name in _names(schema, _NESTED) if self._faults else ():
+            if name in self._faults:
+                raise Fault(self._faults[name])
+        return schema
+
+    def _measure(self, fresh: list[str]) -> None:
+        applied = {name: _names(self._schemas[name], _IN_PLACE) for name in fresh}
+        while True:
+            try:
+                order = list(TopologicalSorter(applied).static_order())
+                break
+            except CycleError as error:
+                for name in error.args[1]:
+                    applied[name] = []
+                    self._faults[name] = f"the schema {self._labels[name]} is defined only in terms of itself"
+        for name in filter(applied.__contains__, order):
+            below = [self._expansion[each] for each in applied[name]]
+            count, depth = 1 + sum(each[0] for each in below), 1 + max((each[1] for each in below), default=0)
+            if count > MAX_APPLIED or depth > MAX_CHAIN:
+                raise UsageError(
+                    f"the schema {self._labels[name]} expands through $ref past the limit of {MAX_APPLIED:,} schemas "
+                    f"or {MAX_CHAIN} levels for one value"
+                )
+            self._expansion[name] = count, depth
+
+    def _spread_faults(self, fresh: list[str]) -> None:
+        users = defaultdict(list)
+        for name in fresh if self._faults else ():
+            for used in _names(self._schemas[name], _NESTED):
+                users[used].append(name)
+        broken = [name for name in users if name in self._faults]
+        for name in broken:
+            for user in users[name]:
+                if user not in self._faults:
+                    self._faults[user] = self._faults[name]
+                    broken.append(user)
+
+    def finish(self, users: Iterable[Schema]) -> dict[str, Schema]:
+        """Gives the definitions their final names, in `users` too, now that it is known which names clash."""
+        sound = {name: schema for name, schema in self._schemas.items() if name not in self._faults}
+        wanted = Counter(self._labels[name] for name in sound)
+        renamed = {name: label for name in sound if (label := self._labels[name]) != name and wanted[label] == 1}
+        for schema in (*sound.values(), *users) if renamed else ():
+            for holder in _holders(schema, _NESTED):
+                name = holder["$ref"].removeprefix(_PREFIX)
+                holder["$ref"] = _PREFIX + renamed.get(name, name)
+        return dict(sorted((renamed.get(name, name), schema) for name, schema in sound.items()))
+
+    def applied(self, schema: Schema) -> Iterator[Schema]:
+        """A converted schema and every schema that it applies to the same value."""
+        waiting, seen = [schema], set()
+        for each in waiting:
+            yield each
+            waiting += [*each.get("allOf", ()), *each.get("anyOf", ()), *each.get("oneOf", ())]
+            if "$ref" in each and each["$ref"] not in seen:
+                seen.add(each["$ref"])
+                waiting.append(self._schemas[each["$ref"].removeprefix(_PREFIX)])
+
+
+def _holders(schema: Schema, through: set[str]) -> Iterator[Schema]:
+    if "$ref" in schema:
+        yield schema
+    for key, value in schema.items():
+        if key in through and not isinstance(value, bool):
+            for child in value.values() if key in _MAPS else value if isinstance(value, list) else [value]:
+                yield from _holders(child, through)
+
+
+def _names(schema: Schema, through: set[str]) -> list[str]:
+    return [holder["$ref"].removeprefix(_PREFIX) for holder in _holders(schema, through)]

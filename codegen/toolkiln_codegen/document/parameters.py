@@ -1,0 +1,100 @@
+"""An operation's path, query, header and cookie parameters."""
+
+from typing import cast, get_args
+
+from toolkiln.operation import Parameter, Place, Style
+from toolkiln_codegen.api import Input, Schema
+from toolkiln_codegen.document import media
+from toolkiln_codegen.document.keywords import examples_of, plain
+from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_list, as_text, is_true
+from toolkiln_codegen.document.references import References
+from toolkiln_codegen.document.routes import TOKEN, Route
+from toolkiln_codegen.document.schemas import Schemas
+
+PLACES: tuple[Place, ...] = ("path", "query", "header", "cookie")
+
+_STYLES = {style.lower(): style for style in get_args(Style)}
+_RESERVED_HEADERS = {
+    *("accept", "accept-encoding", "content-type", "content-length", "content-encoding", "transfer-encoding"),
+    *("authorization", "proxy-authorization", "cookie", "host"),
+    *("connection", "proxy-connection", "keep-alive", "upgrade", "te", "trailer", "expect"),
+}
+_METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
+
+
+def declared_parameters(route: Route, references: References) -> list[Raw]:
+    """The path item's and the operation's, which wins. Each has a `name`, and a lower-case `in`."""
+    merged: dict[tuple[str, str], Raw] = {}
+    for owner in route.item, route.operation:
+        listed = owner.get("parameters")
+        if isinstance(listed, dict) and isinstance(listed.get("$ref"), str):
+            listed = references.find(listed["$ref"]).value
+        for given in filter(None, as_list(listed)):
+            parameter = references.follow(given)
+            place, name = as_text(parameter.get("in")).lower(), as_text(parameter.get("name"))
+            if not place and f"{{{name}}}" in route.path:
+                place = "path"
+            if place not in (*PLACES, "querystring", "body", "formdata"):
+                raise Fault(f'the parameter "{name}" needs "in" as path, query, header or cookie')
+            if not name and place != "body":
+                raise Fault(f'a {place} parameter has no "name"')
+            key = "" if place == "body" else name.lower() if place == "header" else name
+            merged[place, key] = parameter | {"in": place, "name": name}
+    return list(merged.values())
+
+
+def is_reserved(parameter: Raw) -> bool:
+    """Whether it is a header that the gateway sets, or one that would let a read tool write."""
+    name = parameter["name"].lower()
+    overrides = name in _METHOD_OVERRIDES and not is_true(parameter.get("required"))
+    return parameter["in"] == "header" and (name in _RESERVED_HEADERS or overrides)
+
+
+def read_parameter(parameter: Raw, references: References, schemas: Schemas) -> tuple[Input, str | Parameter]:
+    name, whole_query = parameter["name"], parameter["in"] == "querystring"
+    place = cast(Place, "query" if whole_query else parameter["in"])
+    if place == "header" and not TOKEN.fullmatch(name):
+        raise Fault(f"{name!r} cannot be the name of a header")
+    raw_schema, media_type = parameter.get("schema"), None
+    if content := as_dict(parameter.get("content")):
+        chosen = media.preferred(content)
+        raw_schema = references.follow(content[chosen]).get("schema")
+        media_type = media.content_type(chosen, "json") if media.encoding_of(chosen) == "json" else None
+    usual: Style = "simple" if place in ("path", "header") else "form"
+    style = "querystring" if whole_query else read_style(parameter, name) or usual
+    explode = is_true(parameter["explode"]) if parameter.get("explode") is not None else None
+    wire = Parameter(
+        name,
+        style=None if style == usual else style,
+        explode=None if explode == (style in ("form", "cookie")) else explode,
+        allow_reserved=place == "query" and is_true(parameter.get("allowReserved")),
+        media_type=media_type,
+    )
+    required = place == "path" or is_true(parameter.get("required"))
+    schema = schemas.convert(raw_schema)
+    _annotate(schema, parameter, references)
+    return Input(place, name, required, schema), name if wire == Parameter(name) else wire
+
+
+def read_style(owner: Raw, name: str) -> Style | None:
+    given = as_text(owner.get("style"))
+    if given and given.lower() not in _STYLES:
+        raise Fault(f'"{name}" has the style "{given}", which OpenAPI does not define')
+    return _STYLES.get(given.lower())
+
+
+def _annotate(schema: Schema, parameter: Raw, references: References) -> None:
+    if description := as_text(parameter.get("description")):
+        own = schema.get("description", "")
+        schema["description"] = (
+            own if description in own else f"{description}\n\n{own}" if own not in description else description
+        )
+    if is_true(parameter.get("deprecated")):
+        schema["deprecated"] = True
+    if "examples" not in schema and parameter.keys() & {"example", "examples"}:
+        try:
+            named = {key: references.follow(each) for key, each in as_dict(parameter.get("examples")).items()}
+        except Fault:
+            named = {}  # An example is not worth losing the operation for.
+        if examples := examples_of(parameter | {"examples": named}):
+            schema["examples"] = plain(examples)

@@ -1,0 +1,99 @@
+"""Where the upstream credential goes. A gateway has one credential, so one scheme is favoured throughout."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from toolkiln.operation import BEARER, Security
+from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_list, as_text
+from toolkiln_codegen.document.references import References
+from toolkiln_codegen.document.routes import TOKEN, Route
+
+_AUTHORIZATION = Security("header", "Authorization")
+_KINDS = ("bearer", "header", "basic", "query", "cookie")
+
+
+@dataclass(frozen=True)
+class Access:
+    security: Security | None
+    scopes: tuple[str, ...] = ()
+    unmet: tuple[str, ...] = ()
+    """Schemes that the operation wants as well, for which the gateway has no credential."""
+
+
+def slot(security: Security) -> tuple[str, str]:
+    """The place and lower-case name of the parameter that the credential takes up."""
+    return (
+        ("header", "authorization") if security.kind in ("bearer", "basic") else (security.kind, security.name.lower())
+    )
+
+
+class Schemes:
+    def __init__(self, references: References, routes: Iterable[Route]) -> None:
+        self._root = references.root
+        given = as_dict(self._root.get("components")).get("securitySchemes") or self._root.get("securityDefinitions")
+        self._schemes: dict[str, Security | Fault | None] = {}
+        for name, scheme in as_dict(given).items():
+            try:
+                self._schemes[name] = _placement(name, references.follow(scheme))
+            except Fault as fault:
+                self._schemes[name] = fault
+        self._declared = {each for each in self._schemes.values() if isinstance(each, Security)}
+        self._uses = Counter(
+            each
+            for route in routes
+            for each in {self._schemes.get(name) for option in self._options(route) or () for name in option}
+            if isinstance(each, Security)
+        )
+
+    def _options(self, route: Route) -> list[Raw] | None:
+        given = route.operation.get("security")
+        given = self._root.get("security") if given is None else given
+        return (
+            None
+            if given is None
+            else [{each: []} if isinstance(each, str) else as_dict(each) for each in as_list(given)]
+        )
+
+    def _rank(self, security: Security) -> tuple[bool, int, int, str]:
+        """A cookie is usually a browser's session, which nobody can give to a gateway."""
+        return security.kind == "cookie", -self._uses[security], _KINDS.index(security.kind), security.name
+
+    def access(self, route: Route, parameters: Iterable[tuple[str, str]]) -> Access:
+        """`parameters` are the operation's own, by place and name."""
+        if route.method == "TRACE":
+            return Access(None)  # Its reply repeats the request, credential and all.
+        options = self._options(route)
+        named = [(self._schemes.get(name), name, option) for option in options or () for name in option]
+        if usable := [(scheme, name, option) for scheme, name, option in named if isinstance(scheme, Security)]:
+            security, _, option = min(usable, key=lambda each: (len(each[2]), self._rank(each[0]), each[1]))
+            scopes = dict.fromkeys(as_text(scope) for wanted in option.values() for scope in as_list(wanted))
+            unmet = tuple(name for name in option if self._schemes.get(name) not in (security, None))
+            return Access(security, tuple(filter(None, scopes)), unmet)
+        for scheme, _, _ in named:
+            if isinstance(scheme, Fault):
+                raise scheme
+        slots = {(place, name.lower()) for place, name in parameters}
+        ranked = sorted(self._declared, key=self._rank)
+        for security in *ranked, _AUTHORIZATION:
+            if slot(security) in slots:
+                return Access(security)
+        return Access(None if options is not None and not named else ranked[0] if ranked else BEARER)
+
+
+def _placement(name: str, scheme: Raw) -> Security | None:
+    kind = as_text(scheme.get("type")).lower()
+    if kind == "apikey":
+        place, key = as_text(scheme.get("in")).lower(), as_text(scheme.get("name"))
+        if place == "header" and TOKEN.fullmatch(key):
+            return _AUTHORIZATION if key.lower() == "authorization" else Security("header", key)
+        if key and place in ("query", "cookie"):
+            return Security("query" if place == "query" else "cookie", key)
+        raise Fault(f'the security scheme "{name}" needs a valid "name", and "in" as header, query or cookie')
+    if kind == "mutualtls":
+        return None
+    word = as_text(scheme.get("scheme")).lower() if kind == "http" else kind
+    if word == "basic":
+        return Security("basic")
+    # Under any other HTTP scheme, such as `Token`, the credential is the header's whole value.
+    return _AUTHORIZATION if kind == "http" and word not in ("bearer", "") else BEARER
