@@ -1,0 +1,1 @@
+"""Stand-ins for the upstreams of the bundled gateways. They hold everything in memory and listen on loopback only."""
