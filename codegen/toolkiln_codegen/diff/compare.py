@@ -1,0 +1,99 @@
+"""States every difference between two packages."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from toolkiln.registration import Tool
+from toolkiln_codegen.api import Schema
+from toolkiln_codegen.diff.facts import Fact, differ, was_now
+from toolkiln_codegen.diff.package import Package
+from toolkiln_codegen.diff.policy import Version, compare_tool
+from toolkiln_codegen.diff.schemas import SharedSchemas, compare_schemas
+from toolkiln_codegen.diff.server import auth_mode, compare_server
+from toolkiln_codegen.diff.wire import route, route_on_the_wire
+
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "QUERY")
+_LEAST_BUDGET = 200_000
+
+
+def compare_packages(old: Package, new: Package) -> list[Fact]:
+    if old.text == new.text:
+        return []
+    former = _former_names(old.tools, new.tools)
+    shared = SharedSchemas(old.schemas.defs, new.schemas.defs)
+    facts = [*_server(old, new), *_tools(old, new, former), *_schemas(old, new, former, shared)]
+
+    # Whatever no comparison explains is still a change.
+    explained = {name for tools in {fact.tools for fact in facts} for name in tools}
+    for name, was in former.items():
+        before, after = (old.tools[was], old.schemas.tools[was]), (new.tools[name], new.schemas.tools[name])
+        if name not in explained and not shared.unchanged(before, after):
+            facts.append(Fact("rewritten", tools=(name,)))
+    return facts or [Fact("rewritten", "order, spelling, or a schema that no tool uses")]
+
+
+def _former_names(old: Mapping[str, Tool], new: Mapping[str, Tool]) -> dict[str, str]:
+    """For each tool that both packages have, its old name. A tool that alone took over a route was renamed."""
+    gone, come = (
+        [(route_on_the_wire(tool.operation), name) for name, tool in these.items() if name not in others]
+        for these, others in ((old, new), (new, old))
+    )
+    counts, former = Counter(key for key, _ in gone + come), dict(gone)
+    renamed = {name: former[key] for key, name in come if counts[key] == 2 and key in former}
+    return {name: name for name in new if name in old} | renamed
+
+
+def _server(old: Package, new: Package) -> Iterator[Fact]:
+    if old.server and new.server:
+        yield from compare_server(old.server, new.server)
+    elif new.server:
+        yield Fact("server-changed", f"the package is new, with auth mode {auth_mode(new.server)}")
+    for path in sorted({*old.unknown, *new.unknown}):
+        if differ(before := old.unknown.get(path), after := new.unknown.get(path)):
+            yield Fact("unknown-change", was_now(before, after), path)
+
+
+def _tools(old: Package, new: Package, former: Mapping[str, str]) -> Iterator[Fact]:
+    for name in old.tools.keys() - former.values():
+        yield Fact("tool-removed", route(old.tools[name].operation), tools=(name,))
+    for name, tool in new.tools.items():
+        if (was := former.get(name)) is None:
+            yield _new_tool(tool)
+            continue
+        if was != name:
+            yield Fact("tool-renamed", f"was {was}", tools=(name,))
+        before = Version(old.tools[was], old.schemas.tools[was].input)
+        after = Version(tool, new.schemas.tools[name].input)
+        yield from (replace(fact, tools=(name,)) for fact in compare_tool(before, after))
+
+
+def _new_tool(tool: Tool) -> Fact:
+    if tool.effect != "read":
+        kind = "write-tool-added"
+    else:
+        kind = "read-tool-added" if tool.operation.method in _SAFE_METHODS else "claimed-read-added"
+    return Fact(kind, f"{route(tool.operation)}, {tool.effect}, scope {tool.scope or 'none'}", tools=(tool.name,))
+
+
+def _schemas(old: Package, new: Package, former: Mapping[str, str], shared: SharedSchemas) -> Iterator[Fact]:
+    inputs: dict[str, tuple[Schema, Schema]] = {}
+    results: dict[str, tuple[Schema, Schema]] = {}
+    fills: dict[str, tuple[Schema, Schema]] = {}
+    for name, was in former.items():
+        before, after = old.schemas.tools[was], new.schemas.tools[name]
+        inputs[name] = before.input, after.input
+        fills[name] = before.fill or {}, after.fill or {}
+        if before.result and after.result:
+            results[name] = before.result, after.result
+        elif before.result:
+            yield Fact("result property removed", "the reply is no longer documented", tools=(name,))
+        elif after.result:
+            yield Fact("result property added", "the reply is now documented", tools=(name,))
+
+    budget = _LEAST_BUDGET + (len(old.text) + len(new.text)) // 4
+    for fact in compare_schemas("argument", shared, inputs, budget):
+        at_the_top = fact.kind == "argument opened" and not fact.where
+        yield replace(fact, kind="arguments-opened") if at_the_top else fact
+    yield from compare_schemas("result", shared, results, budget)
+    yield from compare_schemas("fill", SharedSchemas(old.schemas.fills, new.schemas.fills), fills, budget)

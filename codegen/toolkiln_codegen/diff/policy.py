@@ -1,0 +1,133 @@
+"""States how the overlay's policy for one tool changed: who may call it, and what guards it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from toolkiln.registration import Slot, Tool
+from toolkiln_codegen.api import Schema
+from toolkiln_codegen.diff.facts import Fact, compare_rest, differ, show, was_now
+from toolkiln_codegen.diff.wire import compare_lookups, compare_requests, route, slots
+
+_JUDGED = frozenset(
+    {"name", "operation", "effect", "scope", "description", "confirm", "renamed", "whole_body", "hidden"}
+    | {"defaults", "keep", "exists", "unwrap", "select"}
+)
+
+
+@dataclass(frozen=True)
+class Version:
+    """A tool as one package has it."""
+
+    tool: Tool
+    input: Schema
+
+    @property
+    def arguments(self) -> Mapping[str, Any]:
+        properties: Mapping[str, Any] = self.input.get("properties", {})
+        return properties
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        return slots(self.tool, [*self.arguments, *self.tool.hidden])
+
+
+def compare_tool(old: Version, new: Version) -> Iterator[Fact]:
+    before, after = old.tool, new.tool
+    yield from compare_requests(before.operation, after.operation, old.slots, new.slots)
+    yield from _access(before, after)
+    yield from _hidden(old, new)
+    yield from _defaults(old, new)
+    yield from _keep(old, new)
+    yield from _exists(before, after)
+    if before.confirm != after.confirm:
+        yield Fact("confirm-added" if after.confirm else "confirm-removed")
+    if before.select != after.select:
+        yield Fact("argument property added" if after.select else "argument property removed", where="_select")
+    if before.unwrap != after.unwrap:
+        yield Fact("result-reshaped", was_now(before.unwrap, after.unwrap), "unwrap")
+    if before.description != after.description:
+        yield Fact("description-changed", was_now(before.description, after.description))
+    yield from compare_rest(before, after, _JUDGED)
+
+
+def _access(old: Tool, new: Tool) -> Iterator[Fact]:
+    if old.scope != new.scope:
+        detail = was_now(old.scope, new.scope)
+        if new.scope:
+            yield Fact("scope-required", detail)
+        if old.scope:
+            yield Fact("scope-changed" if new.scope else "scope-dropped", detail)
+    if old.effect != new.effect:
+        detail = f"was {old.effect}, now {new.effect}"
+        if "read" in (old.effect, new.effect):
+            yield Fact("effect-changed", detail)
+        if "destructive" in (old.effect, new.effect):
+            yield Fact("tool-ungated" if old.effect == "destructive" else "tool-gated", detail)
+
+
+def _hidden(old: Version, new: Version) -> Iterator[Fact]:
+    before, after = old.tool.hidden, new.tool.hidden
+    exposed = {new.slots[name] for name in new.arguments}
+    for name, value in before.items():
+        if name in new.arguments or old.slots[name] in exposed:
+            yield Fact("hidden-exposed", f"was always {show(value)}", name)
+        elif name not in after:
+            yield Fact("hidden-changed", f"was {show(value)}, now not sent", name)
+        elif differ(value, after[name]):
+            yield Fact("hidden-changed", was_now(value, after[name]), name)
+    for name in after:
+        if name not in before:
+            yield Fact("hidden-changed", f"now always {show(after[name])}", name)
+
+
+def _defaults(old: Version, new: Version) -> Iterator[Fact]:
+    before, after = old.tool.defaults, new.tool.defaults
+    for name in new.arguments if before or after else ():
+        if (name in before) != (name in after) or differ(before.get(name), after.get(name)):
+            could_be_omitted = name in old.arguments and name not in old.input.get("required", ())
+            kind = "default-changed" if could_be_omitted else "default-added"
+            yield Fact(kind, was_now(before.get(name), after.get(name)), name)
+
+
+def _keep(old: Version, new: Version) -> Iterator[Fact]:
+    before, after = old.tool.keep, new.tool.keep
+    kept, keeps = (keep.fields if keep else {} for keep in (before, after))
+    for name in kept:
+        if name not in keeps:
+            yield Fact("keep-removed", where=name)
+        elif kept[name] != keeps[name]:
+            yield Fact("guard-changed", f"keep's source key {was_now(kept[name], keeps[name])}", name)
+    for name in keeps:
+        if name not in kept:
+            yield Fact("guard-added", "keep", name)
+
+    alone, now_alone = (set(keep.one_at_a_time if keep else ()) for keep in (before, after))
+    if alone - now_alone:
+        yield Fact("one-at-a-time-removed", was_now(sorted(alone), sorted(now_alone)))
+    if now_alone - alone:
+        yield Fact("one-at-a-time-added", was_now(sorted(alone), sorted(now_alone)))
+
+    if before and after:
+        yield from (Fact("guard-changed", detail, "keep") for detail in compare_lookups(before.source, after.source))
+        for name in sorted({*before.required} ^ {*after.required}):
+            if name in kept and name in keeps:
+                need = "now" if name in after.required else "no longer"
+                yield Fact("guard-changed", f"the operation {need} requires this kept field", name)
+        covered = {*old.arguments, *keeps, *new.tool.defaults, *new.input.get("required", ())}
+        for name in new.arguments:
+            if name not in covered and new.slots[name][0] == "body":
+                yield Fact("keep-incomplete", where=name)
+
+
+def _exists(old: Tool, new: Tool) -> Iterator[Fact]:
+    for name, lookup in old.exists.items():
+        if name in new.exists:
+            changes = compare_lookups(lookup, new.exists[name])
+            yield from (Fact("guard-changed", f"exists: {detail}", name) for detail in changes)
+        else:
+            yield Fact("exists-removed", f"was looked up with {route(lookup.operation)}", name)
+    for name, lookup in new.exists.items():
+        if name not in old.exists:
+            yield Fact("guard-added", f"exists, by {route(lookup.operation)}", name)

@@ -1,0 +1,50 @@
+"""States how the server's own settings changed."""
+
+from collections.abc import Iterator
+
+from toolkiln.rate import parse_rate
+from toolkiln.registration import Exchange, Server
+from toolkiln_codegen.diff.facts import Fact, compare_rest, was_now
+
+_MODES_WEAKEST_FIRST = ("none", "forward", "exchange")
+_PLAIN = {
+    "name": "server-changed",
+    "version": "server-changed",
+    "scopes": "server-changed",
+    "instructions": "description-changed",
+    "port": "port-changed",
+}
+
+
+def compare_server(old: Server, new: Server) -> Iterator[Fact]:
+    for name, kind in _PLAIN.items():
+        if (before := getattr(old, name)) != (after := getattr(new, name)):
+            yield Fact(kind, was_now(before, after), name)
+    yield from _auth(old, new)
+    yield from _rate_limit(old.rate_limit, new.rate_limit)
+    yield from compare_rest(old, new, {*_PLAIN, "auth", "rate_limit", "tools", "schemas"})
+
+
+def auth_mode(server: Server) -> str:
+    return "exchange" if isinstance(server.auth, Exchange) else server.auth
+
+
+def _auth(old: Server, new: Server) -> Iterator[Fact]:
+    was, now = auth_mode(old), auth_mode(new)
+    if was != now:
+        weaker = _MODES_WEAKEST_FIRST.index(now) < _MODES_WEAKEST_FIRST.index(was)
+        yield Fact("auth-weakened" if weaker else "auth-strengthened", f"was {was}, now {now}", "auth.mode")
+    elif was == "exchange":
+        for name in Exchange.__struct_fields__:
+            if (before := getattr(old.auth, name)) != (after := getattr(new.auth, name)):
+                yield Fact("exchange-changed", was_now(before, after), f"auth.{name}")
+
+
+def _rate_limit(old: str, new: str) -> Iterator[Fact]:
+    """From 60/minute to 1/second the pace stays, but a burst is refused; the other way, a burst is let through."""
+    before, after = parse_rate(old), parse_rate(new)
+    faster = after.calls * before.seconds - before.calls * after.seconds
+    if faster > 0 or after.calls > before.calls:
+        yield Fact("rate-limit-raised", was_now(old, new), "rate_limit")
+    if faster < 0 or after.calls < before.calls:
+        yield Fact("rate-limit-lowered", was_now(old, new), "rate_limit")

@@ -1,0 +1,87 @@
+"""States how the request behind a tool changed: its route, its credential, and where and how each value goes."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from toolkiln.operation import Operation, Parameter
+from toolkiln.registration import Lookup, Slot, Tool
+from toolkiln_codegen.diff.facts import Fact, was_now
+
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_WHOLE_BODY: Slot = ("body", "")
+
+
+def route(operation: Operation) -> str:
+    return f"{operation.method} {operation.path}"
+
+
+def route_on_the_wire(operation: Operation) -> str:
+    """A path parameter's name is never sent."""
+    return _PLACEHOLDER.sub("{}", route(operation))
+
+
+def slots(tool: Tool, arguments: Iterable[str]) -> dict[str, Slot]:
+    """Where each argument goes. A body property can share a parameter's name, and the parameter is then renamed."""
+    taken = set(tool.renamed.values())
+    plain: dict[str, Slot] = {
+        name: (place, name)
+        for place, declared in tool.operation.parameters.items()
+        for name in declared
+        if (place, name) not in taken
+    }
+    known = {**plain, **tool.renamed, **({tool.whole_body: _WHOLE_BODY} if tool.whole_body else {})}
+    return {name: known.get(name, ("body", name)) for name in arguments}
+
+
+def compare_requests(
+    old: Operation, new: Operation, old_slots: Mapping[str, Slot], new_slots: Mapping[str, Slot]
+) -> Iterator[Fact]:
+    same_route = route_on_the_wire(old) == route_on_the_wire(new)
+    if not same_route:
+        yield Fact("route-changed", f"was {route(old)}, now {route(new)}")
+    if old.security != new.security:
+        yield Fact("credential-moved", f"was {_credential(old)}, now {_credential(new)}")
+    if old.accept != new.accept:
+        yield Fact("result-reshaped", was_now(old.accept, new.accept), "accept")
+    if old.body and new.body and (old.body.media_type, old.body.encoding) != (new.body.media_type, new.body.encoding):
+        yield Fact("encoding-changed", was_now(old.body.media_type, new.body.media_type), "body")
+    for name, before in old_slots.items():
+        if (after := new_slots.get(name)) is None:
+            continue
+        if _place(old, before) != _place(new, after) and (same_route or before != after):
+            yield Fact("argument-moved", f"was {_place(old, before)}, now {_place(new, after)}", name)
+        elif (was := _spelling(old, before)) != (now := _spelling(new, after)):
+            changed = (f"{key} {was_now(was[key], now[key])}" for key in was if was[key] != now[key])
+            yield Fact("encoding-changed", "; ".join(changed), name)
+
+
+def compare_lookups(old: Lookup, new: Lookup) -> Iterator[str]:
+    """How a read that the gateway makes for itself changed. Parameters that it does not use are left out."""
+    for fact in compare_requests(old.operation, new.operation, old.inputs, new.inputs):
+        yield f"{fact.where} {fact.detail}".strip()
+    if old.inputs.keys() != new.inputs.keys():
+        yield f"inputs {was_now(list(old.inputs), list(new.inputs))}"
+    if old.unwrap != new.unwrap:
+        yield f"unwrap {was_now(old.unwrap, new.unwrap)}"
+
+
+def _credential(operation: Operation) -> str:
+    return f"{operation.security.kind} {operation.security.name}".strip() if operation.security else "not sent"
+
+
+def _place(operation: Operation, slot: Slot) -> str:
+    place, name = slot
+    if place == "path" and name in (names := _PLACEHOLDER.findall(operation.path)):
+        return f"path value {names.index(name) + 1}"
+    return "the whole body" if slot == _WHOLE_BODY else f"{place} {name.lower() if place == 'header' else name}"
+
+
+def _spelling(operation: Operation, slot: Slot) -> dict[str, Any]:
+    place, name = slot
+    parameter = operation.parameters[place].get(name) or Parameter(name)
+    style = parameter.style or ("simple" if place in ("path", "header") else "form")
+    explode = style in ("form", "cookie") if parameter.explode is None else parameter.explode
+    return msgspec.structs.asdict(parameter) | {"name": "", "style": style, "explode": explode}
