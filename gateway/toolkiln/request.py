@@ -3,7 +3,7 @@
 import base64
 import re
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, Literal
 from urllib.parse import quote, unquote
 
 from msgspec import UNSET, Struct, field
@@ -47,7 +47,7 @@ def build_request(operation: Operation, values: Values, credential: str | None =
     for name, value in values.header.items():
         if value is not None:
             headers[name.lower()] = header_text(declared["header"][name], value)
-    cookies = []
+    cookies: list[str] = []
     for name, value in values.cookie.items():
         if value is not None:
             cookies += map(
@@ -117,7 +117,7 @@ def _query(operation: Operation, given: dict[str, Any]) -> list[str]:
     return parts
 
 
-def _own_pairs(operation: Operation, place: Any, name: str, pairs: list[Pair]) -> list[Pair]:
+def _own_pairs(operation: Operation, place: Literal["query", "cookie"], name: str, pairs: list[Pair]) -> list[Pair]:
     """An exploded object brings its own keys, and none may pose as another parameter or as the credential."""
     security = operation.security
     for key in (unquote(key) for key, _ in pairs if key != name):

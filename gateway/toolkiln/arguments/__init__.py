@@ -1,0 +1,84 @@
+"""A tool's flat arguments: checked against its schema, then each put in its place in the request."""
+
+from typing import Any
+
+import jsonschema_rs
+
+from toolkiln.arguments.problems import describe, unknown
+from toolkiln.arguments.slips import repair
+from toolkiln.errors import Refusal
+from toolkiln.registration import Slot, Tool
+from toolkiln.request import Values
+
+_REPAIR_ROUNDS = 4
+
+
+class Arguments:
+    def __init__(self, tool: Tool, schema: dict[str, Any]) -> None:
+        self._tool = tool
+        self._schema = schema
+        self._validator = jsonschema_rs.Draft202012Validator(
+            schema, validate_formats=False, mask="the value", offline=True
+        )
+        properties = schema.get("properties", {})
+        self._names = frozenset(properties)
+        self._integers = {name for name, one in properties.items() if one is not True and _is_integer(one)}
+        taken = set(tool.renamed.values())
+        self._slots: dict[str, Slot] = {
+            name: (place, name)
+            for place, parameters in tool.operation.parameters.items()
+            for name in parameters
+            if (place, name) not in taken
+        } | dict(tool.renamed)
+        # An open body takes any name, but not one that would land on a hidden or renamed field. Some servers match
+        # field names in any case.
+        self._reserved = {name.casefold() for name in (*tool.hidden, *(name for _, name in taken))}
+
+    def check(self, given: dict[str, Any], problems: list[str]) -> dict[str, Any]:
+        """The arguments with slips repaired and defaults added, or one refusal with every problem."""
+        defaults = self._tool.defaults
+        arguments = {**defaults, **given}
+        if not self._validator.is_valid(arguments):
+            errors = list(self._validator.iter_errors(arguments))
+            for _ in range(_REPAIR_ROUNDS):
+                if (repaired := repair(arguments, errors)) is None:
+                    break
+                arguments = {**defaults, **repaired}
+                errors = list(self._validator.iter_errors(arguments))
+            problems += describe(errors, self._schema)
+        if self._reserved and not self._names.issuperset(arguments):
+            problems += [unknown(name, ()) for name in arguments.keys() - self._names if self._is_reserved(name)]
+        if problems:
+            raise invalid(self._tool.name, problems)
+        for name in self._integers.intersection(arguments):
+            if isinstance(arguments[name], float):  # 5.0 is an integer to JSON Schema, but not to most servers.
+                arguments[name] = int(arguments[name]) if arguments[name].is_integer() else arguments[name]
+        return arguments
+
+    def place(self, arguments: dict[str, Any]) -> Values:
+        tool, values, fields = self._tool, Values(), {}
+        for name, value in (arguments | dict(tool.hidden) if tool.hidden else arguments).items():
+            if name == tool.whole_body:
+                values.body = value
+                continue
+            place, wire_name = self._slots.get(name) or ("body", name)
+            if place == "body":
+                fields[wire_name] = value
+            else:
+                getattr(values, place)[wire_name] = value
+        body = tool.operation.body
+        if body and not tool.whole_body and (fields or body.required):
+            values.body = fields
+        return values
+
+    def _is_reserved(self, name: str) -> bool:
+        return self._schema.get("additionalProperties") is not False and name.casefold() in self._reserved
+
+
+def invalid(tool: str, problems: list[str]) -> Refusal:
+    listed = "".join(f"\n- {problem}" for problem in dict.fromkeys(problems))
+    return Refusal("invalid", f"Nothing was done. Fix these arguments and call {tool} again:{listed}")
+
+
+def _is_integer(schema: Any) -> bool:
+    return bool(schema) and schema.get("type") in ("integer", ["integer", "null"])

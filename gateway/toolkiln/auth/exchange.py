@@ -1,0 +1,100 @@
+"""Trades a caller's token for a short-lived upstream one, which never leaves the gateway."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+
+import msgspec
+
+from toolkiln.auth.cache import Expiring, Shared
+from toolkiln.call import Caller
+from toolkiln.errors import Refusal
+from toolkiln.registration import Exchange
+from toolkiln.request import Request
+from toolkiln.results.documents import dig
+from toolkiln.settings import Settings
+from toolkiln.transport import Transport, TransportFault
+
+EARLY_SECONDS = 30
+LONGEST_CACHE_SECONDS = 270
+"""Also the longest that a revoked token keeps working."""
+GOOD_TOKENS = 20_000
+BAD_TOKENS, BAD_SECONDS = 1024, 10
+FAILURE_BURST, FAILURES_A_SECOND = 100, 10
+AT_ONCE = 32
+
+
+class TokenExchange:
+    def __init__(self, route: Exchange, settings: Settings, on_exchange: Callable[[str], None]) -> None:
+        self.transport = Transport(settings.auth_base_url, settings.bff_ca_bundle, limit=2**16)
+        self._route = route
+        self._timeout = settings.timeout
+        self._on_exchange = on_exchange
+        # Bad tokens have a cache of their own, so no number of them pushes out a good one.
+        self._good: Expiring[Caller] = Expiring(GOOD_TOKENS)
+        self._bad: Expiring[bool] = Expiring(BAD_TOKENS)
+        self._shared: Shared[Caller] = Shared()
+        self._slots = {known: asyncio.Semaphore(AT_ONCE) for known in (False, True)}
+        self._failures_paid_at = 0.0
+        self.cached = self._good.get
+
+    async def fetch(self, key: str, token: str) -> Caller:
+        if self._bad.get(key):
+            raise _refused()
+        return await self._shared.run(key, lambda: self._queue(key, token))
+
+    def forget(self, caller: Caller) -> None:
+        """Expires this credential, but not a newer one that another call has fetched since."""
+        if self._good.get(caller.key) is caller:
+            self._good.put(caller.key, caller, 0)
+
+    async def _queue(self, key: str, token: str) -> Caller:
+        known = key in self._good
+        try:
+            async with asyncio.timeout(self._timeout), self._slots[known]:
+                if not known and self._failures_paid_at - monotonic() > FAILURE_BURST / FAILURES_A_SECOND:
+                    raise Refusal("rate_limited", "Too many bad tokens were tried just now. Try again in a second.")
+                return await self._exchange(key, token)
+        except TimeoutError:
+            raise self._unavailable("no whole reply came in time") from None
+
+    async def _exchange(self, key: str, token: str) -> Caller:
+        started = monotonic()
+        request = Request("POST", self._route.path, {"authorization": f"Bearer {token}", "accept": "application/json"})
+        try:
+            reply = await self.transport.send(request, self._timeout)
+        except TransportFault as fault:
+            raise self._unavailable(str(fault)) from None
+        if reply.status in (400, 401, 403):
+            self._on_exchange("refused")
+            self._good.remove(key)
+            self._bad.put(key, True, monotonic() + BAD_SECONDS)
+            self._failures_paid_at = max(self._failures_paid_at, monotonic()) + 1 / FAILURES_A_SECOND
+            raise _refused()
+        if not 200 <= reply.status < 300:
+            raise self._unavailable(f"it answered HTTP {reply.status}")
+        try:
+            caller, seconds = self._read(key, reply.body)
+        except (ValueError, LookupError, RecursionError):
+            raise self._unavailable("its reply lacks the token, lifetime or scopes that the overlay names") from None
+        self._on_exchange("ok")
+        self._good.put(key, caller, started + min(seconds - EARLY_SECONDS, LONGEST_CACHE_SECONDS))
+        return caller
+
+    def _read(self, key: str, body: bytes) -> tuple[Caller, float]:
+        reply = msgspec.json.decode(body)
+        credential = msgspec.convert(dig(reply, self._route.token), str)
+        seconds = msgspec.convert(dig(reply, self._route.expires_in), float, strict=False)
+        scopes = dig(reply, self._route.scopes)
+        if not (credential and credential.isascii() and credential.isprintable() and seconds > 0):
+            raise ValueError
+        granted = msgspec.convert(scopes.split() if isinstance(scopes, str) else scopes, frozenset[str])
+        return Caller(key, granted, credential), seconds
+
+    def _unavailable(self, reason: str) -> Refusal:
+        self._on_exchange("unavailable")
+        return Refusal("auth_unavailable", f"The auth service could not check the token: {reason}. Try again shortly.")
+
+
+def _refused() -> Refusal:
+    return Refusal("unauthenticated", "The token is unknown, expired or revoked. Ask the user for a new one.")

@@ -1,0 +1,113 @@
+"""Admits callers whose JWT verifies against the issuer's published keys."""
+
+import asyncio
+import time
+from hashlib import sha256
+from time import monotonic
+from typing import Any
+
+import jwt
+import msgspec
+
+from toolkiln.auth.cache import Expiring, Shared
+from toolkiln.call import Caller
+from toolkiln.errors import Refusal
+from toolkiln.request import Request
+from toolkiln.settings import Settings
+from toolkiln.transport import Transport, TransportFault
+
+KEYS_FRESH_SECONDS = 300
+KEYS_USABLE_SECONDS = 3600
+"""How long the last keys serve while the issuer cannot be reached."""
+FETCH_INTERVAL_SECONDS = 1
+VERIFIED_TOKENS, VERIFIED_SECONDS = 20_000, 60
+CLOCK_SKEW_SECONDS = 5
+
+_ALGORITHMS = {
+    "RSA": ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512"],
+    "EC": ["ES256", "ES384", "ES512"],
+    "OKP": ["EdDSA"],
+}
+
+
+class JwtGuard:
+    def __init__(self, settings: Settings) -> None:
+        self.transport = Transport(settings.mcp_jwks_url, settings.bff_ca_bundle, limit=2**20)
+        self._settings = settings
+        self._keys: dict[str | None, tuple[Any, list[str]]] = {}
+        self._fetched = self._tried = -float("inf")
+        self._shared: Shared[bool] = Shared()
+        self._refreshing: asyncio.Task[bool] | None = None
+        self._verified: Expiring[Caller] = Expiring(VERIFIED_TOKENS)
+
+    async def verify(self, key: str, token: str) -> Caller:
+        if caller := self._verified.get(key):
+            return caller
+        try:
+            public_key, algorithms = await self._key(jwt.get_unverified_header(token).get("kid"))
+            claims = jwt.decode(
+                token,
+                public_key,
+                algorithms,
+                issuer=self._settings.mcp_jwt_issuer,
+                audience=self._settings.mcp_jwt_audience,
+                leeway=CLOCK_SKEW_SECONDS,
+                options={"require": ["exp", "iss", "aud"]},
+            )
+        except (jwt.PyJWTError, TypeError, RecursionError) as error:
+            raise Refusal("unauthenticated", f"The token does not verify ({type(error).__name__}).") from None
+        left = int(claims["exp"]) - time.time()
+        if left <= 0:  # The skew is for an issuer whose clock runs ahead; it does not lengthen a token's life.
+            raise Refusal("unauthenticated", "The token has expired.")
+        # Tokens rotate, so the person is the subject.
+        who = sha256(ascii(["subject", claims["sub"]]).encode()).hexdigest() if claims.get("sub") else key
+        caller = Caller(who, _scopes(claims), self._settings.bff_api_key)
+        self._verified.put(key, caller, monotonic() + min(left, VERIFIED_SECONDS))
+        return caller
+
+    async def _key(self, key_id: str | None) -> tuple[Any, list[str]]:
+        age = monotonic() - self._fetched
+        if key_id not in self._keys or age > KEYS_USABLE_SECONDS:
+            if not await self._shared.run("keys", self._fetch):
+                raise Refusal("auth_unavailable", "The issuer's signing keys could not be fetched. Try again shortly.")
+        elif age > KEYS_FRESH_SECONDS and (self._refreshing is None or self._refreshing.done()):
+            self._refreshing = asyncio.create_task(self._shared.run("keys", self._fetch))
+        if key_id not in self._keys:
+            raise Refusal("unauthenticated", "The token is signed with a key that the issuer does not publish.")
+        return self._keys[key_id]
+
+    async def _fetch(self) -> bool:
+        """Waits its turn, so made-up key ids cannot flood the issuer and a new key is never turned away."""
+        await asyncio.sleep(max(0, self._tried + FETCH_INTERVAL_SECONDS - monotonic()))
+        self._tried = monotonic()
+        try:
+            reply = await self.transport.send(
+                Request("GET", "", {"accept": "application/json"}), self._settings.timeout
+            )
+            published = [
+                entry
+                for entry in msgspec.json.decode(reply.body)["keys"]
+                if entry.get("kty") in _ALGORITHMS and entry.get("use", "sig") == "sig"
+            ]
+            stated = {entry.get("kid"): entry.get("alg") for entry in published}
+            keys = {
+                found.key_id: (
+                    found.key,
+                    [one for one in _ALGORITHMS[found.key_type] if stated[found.key_id] in (None, one)],
+                )
+                for found in jwt.PyJWKSet(published).keys
+                if found.key_type
+            }
+        except (TransportFault, jwt.PyJWTError, ValueError, LookupError, TypeError, AttributeError):
+            return False
+        if len(keys) == 1:  # A token need not name the only key.
+            keys[None] = next(iter(keys.values()))
+        self._keys, self._fetched = keys, monotonic()
+        return True
+
+
+def _scopes(claims: dict[str, Any]) -> frozenset[str]:
+    """RFC 9068 says `scope`; some issuers say `scp`. Either may be a list or a string with spaces."""
+    given = claims.get("scope", claims.get("scp"))
+    listed = given.split() if isinstance(given, str) else given if isinstance(given, list) else []
+    return frozenset(scope for scope in listed if isinstance(scope, str))

@@ -1,0 +1,108 @@
+"""The reads that make a write safe: `exists` and `keep`. What they return is never shown to the caller."""
+
+import asyncio
+from contextlib import AbstractAsyncContextManager, nullcontext
+from decimal import Decimal
+from typing import Any
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from toolkiln.arguments import invalid
+from toolkiln.call import Call
+from toolkiln.errors import Refusal
+from toolkiln.registration import Keep, Lookup, Tool
+from toolkiln.request import Values
+from toolkiln.results.documents import dig, text_of
+from toolkiln.transport import Reply
+from toolkiln.upstream import Upstream
+
+_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+
+
+class Lookups:
+    def __init__(self, upstream: Upstream) -> None:
+        self._upstream = upstream
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def turn(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> AbstractAsyncContextManager[None]:
+        """Updates of one record take turns. Run in parallel, each would write back the other's old value."""
+        if not tool.keep:
+            return nullcontext()
+        assert call.caller
+        source = tool.keep.source
+        ids = [str(arguments.get(name, tool.hidden.get(name))).lower() for name in source.inputs]
+        # A route with no id, such as a profile, means the caller's own record.
+        return self._locks.setdefault(repr((source.operation.path, ids or call.caller.key)), asyncio.Lock())
+
+    async def complete(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The arguments with kept fields added. Raises a `Refusal` if the write must not happen."""
+        known = {**arguments, **tool.hidden}
+        kept = await self._kept(call, tool, tool.keep, known) if tool.keep else {}
+        for name, lookup in tool.exists.items():
+            given = arguments.get(name)
+            for one in given if isinstance(given, list) else [] if given is None else [given]:
+                await self._read(call, lookup, known | {name: one}, f"the given {name}")
+        return kept | arguments
+
+    async def _kept(self, call: Call, tool: Tool, keep: Keep, known: dict[str, Any]) -> dict[str, Any]:
+        contested = [name for name in keep.one_at_a_time if name in known]
+        if len(contested) < 2 and all(name in known for name in keep.fields):
+            return {}
+        reply = await self._read(call, keep.source, known, "the record to update")
+        try:
+            record = dig(_decode(text_of(reply)), keep.source.unwrap)
+        except (ValueError, LookupError, RecursionError):
+            record = None
+        if not isinstance(record, dict) or not record:
+            raise Refusal("precondition_failed", "Nothing was written: the API did not return the record to update.")
+        current = {name: record[key] for name, key in keep.fields.items() if key in record}
+        problems = [
+            f"{name}: is required, because the record has no current value to keep."
+            for name in keep.required
+            if name not in known and name not in current
+        ]
+        if len(changed := [name for name in contested if not _same(known[name], current.get(name))]) > 1:
+            problems.append(f"{' and '.join(changed)}: cannot change in one call. Change one at a time.")
+        if problems:
+            raise invalid(tool.name, problems)
+        if not current and not any(key in record for key in known):
+            raise Refusal(
+                "precondition_failed", "Nothing was written: the API's record has none of the fields to keep."
+            )
+        return current
+
+    async def _read(self, call: Call, lookup: Lookup, known: dict[str, Any], what: str) -> Reply:
+        values = Values(body={}) if lookup.operation.body and lookup.operation.body.required else Values()
+        for name, (place, wire_name) in lookup.inputs.items():
+            if name in known:
+                if place == "body" and not values.body:
+                    values.body = {}
+                getattr(values, place)[wire_name] = known[name]
+        try:
+            reply = await self._upstream.send(call, lookup.operation, values, write=False)
+        except Refusal as refusal:
+            raise Refusal(
+                refusal.outcome, f"Nothing was written: {what} could not be read. {refusal.message}"
+            ) from None
+        if 200 <= reply.status < 300 and not _is_null(reply, lookup):
+            return reply
+        if reply.status in (404, 410) or reply.status < 300:
+            advice = "It was not found. Check the id against a list tool's result."
+        elif reply.wait is not None:
+            advice = f"Try again in {reply.wait} seconds."
+        else:
+            advice = "Check the id, or try again shortly."
+        raise Refusal("precondition_failed", f"Nothing was written: reading {what} gave HTTP {reply.status}. {advice}")
+
+
+def _is_null(reply: Reply, lookup: Lookup) -> bool:
+    """Some APIs answer 200 with a null for a record that is not there."""
+    try:
+        return dig(_decode(text_of(reply)), lookup.unwrap) is None
+    except (ValueError, LookupError, RecursionError):
+        return bool(lookup.unwrap)
+
+
+def _same(given: Any, current: Any) -> bool:
+    return bool((Decimal(repr(given)) if isinstance(given, float) else given) == current)

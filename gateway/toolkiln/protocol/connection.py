@@ -1,0 +1,52 @@
+"""uvicorn's HTTP connection, with the two limits that it lacks: time to send a request, and size of its head."""
+
+import asyncio
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+SEND_SECONDS = 10
+MAX_HEAD_BYTES = 64 * 2**10
+
+
+class Connection(HttpToolsProtocol):
+    _receiving = True
+    _head_bytes = 0
+    _patience: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._patience = self.loop.call_later(SEND_SECONDS, self._give_up)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._patience:
+            self._patience.cancel()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        self._receiving = True
+        super().data_received(data)
+        if not self._receiving:  # The usual case: a whole request at once, and no timer.
+            return
+        self._patience = self._patience or self.loop.call_later(SEND_SECONDS, self._give_up)
+        if self.cycle is None or self.cycle.scope is not self.scope:
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD_BYTES:
+                self._close_with(b"431 Request Header Fields Too Large")
+
+    def on_message_complete(self) -> None:
+        self._receiving, self._head_bytes = False, 0
+        if self._patience:
+            self._patience.cancel()
+            self._patience = None
+        super().on_message_complete()
+
+    def _give_up(self) -> None:
+        if self.cycle and not self.cycle.more_body and not self.cycle.response_complete:
+            self.cycle.keep_alive = False  # An earlier, whole request is still owed its reply.
+        else:
+            self._close_with(b"408 Request Timeout")
+
+    def _close_with(self, status: bytes) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(b"HTTP/1.1 " + status + b"\r\ncontent-length: 0\r\nconnection: close\r\n\r\n")
+            self.transport.close()

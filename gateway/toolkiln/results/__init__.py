@@ -1,0 +1,1 @@
+"""Turns an upstream's reply into what the agent gets."""

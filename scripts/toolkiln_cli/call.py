@@ -1,0 +1,105 @@
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from toolkiln.errors import UsageError
+from toolkiln_cli.serve import Package
+from toolkiln_cli.terminal import show
+
+
+def command(
+    package: Package,
+    tool: Annotated[str, typer.Argument(help="A tool's name, as `toolkiln list` shows it.")],
+    pairs: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="The tool's arguments.")] = None,
+    as_json: Annotated[
+        str | None, typer.Option("--json", metavar="OBJECT", help="The arguments as JSON; - reads them from stdin.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before a write.")] = False,
+) -> None:
+    """Call one tool as an agent would, as MCP_TOKEN.
+
+    A value is text unless the tool wants a number, a boolean, a list or an object there. The result goes to
+    stdout, and an error and the audit line to stderr. On a terminal, a write asks first.
+
+    \b
+    Examples:
+      toolkiln call aurify list_wallets
+      toolkiln call aurify list_transactions page_size=3 '_select=transactions[].amount'
+      toolkiln call aurify update_profile --json '{"fullname": "Sample User"}'
+    """
+    import asyncio
+    import json
+
+    import msgspec
+
+    from toolkiln.auth import require_own_token
+    from toolkiln.call import Call, Result
+    from toolkiln.gateway import Gateway
+    from toolkiln.logs import configure_logging
+    from toolkiln.package import load_server
+    from toolkiln.settings import load_settings
+
+    arguments = _arguments(pairs or [], as_json)
+    server = load_server(package)
+    settings = load_settings(server)
+    require_own_token(server, settings)
+    configure_logging()
+    gateway = Gateway(server, settings, audit_to=2)
+    entry = gateway.catalog.entries.get(tool)
+    if entry and entry.tool.confirm and arguments.get("confirm") == "true":
+        arguments["confirm"] = True
+    if entry and entry.tool.effect != "read" and sys.stdin.isatty() and not yes:
+        show(f"{tool} changes data at {settings.bff_base_url}, with {json.dumps(arguments)}", err=True)
+        if not typer.confirm("Go ahead?", err=True):
+            show("Nothing was done.", err=True)
+            raise typer.Exit(1)
+        if entry.tool.confirm:
+            arguments.setdefault("confirm", True)
+
+    async def run() -> Result:
+        async with gateway:
+            return await gateway.call(Call(tool, arguments, settings.mcp_token, "cli"))
+
+    result = asyncio.run(run())
+    if result.is_error:
+        show(result.text, err=True)
+        if not entry and any(tool == known.name for known in server.tools):
+            show("It is destructive, and off unless MCP_ALLOW_DELETE=true.", err=True)
+        raise typer.Exit(2 if result.outcome == "unknown_tool" else 1)
+    text = result.text if all("text" in block for block in result.content) else json.dumps(result.content)
+    if not sys.stdout.isatty():
+        sys.stdout.buffer.write(text.encode() + b"\n")
+        return
+    try:
+        show(msgspec.json.format(text))
+    except ValueError:
+        show(text)
+
+
+def _arguments(pairs: list[str], as_json: str | None) -> dict[str, Any]:
+    import json
+    import os
+
+    from toolkiln import strict_json
+
+    arguments: Any = {}
+    try:
+        "".join(pairs).encode()
+        if as_json is not None:
+            raw = sys.stdin.buffer.read() if as_json == "-" else os.fsencode(as_json)
+            arguments = strict_json.parse(raw.decode(json.detect_encoding(raw)).encode())
+    except UnicodeError:
+        raise UsageError("The arguments are not Unicode text.") from None
+    except ValueError as error:
+        raise UsageError(f"--json is not valid JSON: {error}") from None
+    if not isinstance(arguments, dict):
+        raise UsageError("""--json must be an object, such as '{"id": "1"}'.""")
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not (key and equals):
+            raise UsageError(f"{pair!r} is not an argument: write KEY=VALUE, with no space around the =.")
+        if key in arguments:
+            raise UsageError(f"""{key} is given twice. For a list, write {key}='["a", "b"]'.""")
+        arguments[key] = value
+    return arguments

@@ -1,0 +1,118 @@
+"""The checks behind `toolkiln doctor`."""
+
+import os
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from toolkiln.auth import exposure
+from toolkiln.call import Call, Caller
+from toolkiln.errors import Refusal
+from toolkiln.gateway import Gateway
+from toolkiln.registration import Exchange, Server
+from toolkiln.request import Request
+from toolkiln.settings import Settings
+from toolkiln.transport import Transport, TransportFault
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "FAIL"]
+    text: str
+    fix: str = ""
+
+
+async def examine(server: Server, settings: Settings) -> list[Finding]:
+    with Path(os.devnull).open("wb") as nowhere:
+        async with Gateway(server, settings, audit_to=nowhere.fileno()) as gateway:
+            findings = [Finding("ok", f"package: {server.name} {server.version}, {len(gateway.catalog.entries)} tools")]
+            if fault := exposure(server, settings):
+                findings.append(Finding("FAIL", "settings: the gateway would refuse to start", fault))
+            else:
+                findings.append(Finding("ok", f"settings: it will listen on {settings.mcp_host}:{settings.port}"))
+            if settings.mcp_rate_limit_url:
+                findings.append(await _redis(settings))
+            if settings.mcp_jwks_url:
+                keys = Request("GET", "", {})
+                findings.append(await _service("signing keys", "MCP_JWKS_URL", settings, keys, (200,)))
+            if isinstance(server.auth, Exchange):
+                unsigned = Request("POST", server.auth.path, {})
+                findings.append(await _service("auth service", "AUTH_BASE_URL", settings, unsigned, (400, 401, 403)))
+            token, caller = await _token(gateway)
+            return [*findings, *token, await _upstream(gateway, caller)]
+
+
+async def _service(
+    what: str, variable: str, settings: Settings, request: Request, fine: range | tuple[int, ...]
+) -> Finding:
+    url = getattr(settings, variable.lower())
+    transport = Transport(url, settings.bff_ca_bundle)
+    try:
+        reply = await transport.send(request, settings.timeout)
+    except TransportFault as fault:
+        fix = (
+            "name its CA's file in BFF_CA_BUNDLE" if "certificate" in str(fault) else f"start it, or correct {variable}"
+        )
+        return Finding("FAIL", f"{what}: {url}: {fault}", fix)
+    finally:
+        await transport.close()
+    if reply.status in fine:
+        return Finding("ok", f"{what}: {url} answers")
+    fix = "see that service's logs" if reply.status >= 500 else f"correct {variable}, with any path prefix"
+    return Finding("FAIL", f"{what}: {url}{request.target} answered HTTP {reply.status}", fix)
+
+
+async def _redis(settings: Settings) -> Finding:
+    from redis import RedisError
+    from redis.asyncio import Redis
+
+    try:
+        async with Redis.from_url(settings.mcp_rate_limit_url, socket_timeout=2, socket_connect_timeout=2) as redis:
+            await redis.dbsize()
+    except (RedisError, OSError) as error:
+        return Finding("FAIL", f"Redis: {type(error).__name__}", "start it, or correct MCP_RATE_LIMIT_URL")
+    return Finding("ok", "Redis: answers")
+
+
+async def _token(gateway: Gateway) -> tuple[list[Finding], Caller | None]:
+    token = gateway.settings.mcp_token
+    if not token and not gateway.authenticator.is_open:
+        return [
+            Finding("FAIL", "token: there is none to check", "set MCP_TOKEN to the token that the agent uses")
+        ], None
+    try:
+        caller = await gateway.authenticator.identify(token, "cli")
+    except Refusal as refusal:
+        bad = refusal.outcome == "unauthenticated"
+        fix = "get a new token and set MCP_TOKEN" if bad else "check the service above, and the overlay's `auth`"
+        return [Finding("FAIL", f"token: {refusal.message}", fix)], None
+    if caller.scopes is None:
+        return [Finding("ok", "token: no scopes apply" if token else "token: none is needed on loopback")], caller
+    tools = [entry.tool for entry in gateway.catalog.entries.values()]
+    barred = [tool for tool in tools if not caller.may_use(tool)]
+    findings = [Finding("ok", f"token: has {', '.join(sorted(caller.scopes)) or 'no scopes'}")]
+    if barred:
+        lacking = ", ".join(sorted({tool.scope or "" for tool in barred}))
+        text = f"scopes: {len(barred)} of {len(tools)} tools are hidden, for lack of {lacking}"
+        findings.append(
+            Finding("FAIL" if barred == tools else "note", text, "to use them, get a token with those scopes")
+        )
+    return findings, caller
+
+
+async def _upstream(gateway: Gateway, caller: Caller | None) -> Finding:
+    settings = gateway.settings
+    reached = await _service("upstream", "BFF_BASE_URL", settings, Request("GET", "/", {}), range(500))
+    reads = (entry for entry in (gateway.catalog.usable(caller) if caller else ()) if entry.tool.effect == "read")
+    probe = next((entry.tool for entry in reads if not entry.tool.confirm and not entry.required), None)
+    if probe is None or (reached.level == "FAIL" and "answered" not in reached.text):
+        return reached
+    call = Call(probe.name, token=settings.mcp_token, caller=caller)
+    result = await gateway.call(call)
+    if result.outcome in ("ok", "too_large"):
+        return Finding("ok", f"upstream: {probe.name} works at {settings.bff_base_url}")
+    if call.status not in (401, 403):
+        fix = "see the API's logs" if (call.status or 0) >= 500 else "correct BFF_BASE_URL, with any path prefix"
+    elif isinstance(gateway.server.auth, Exchange):
+        fix = "point BFF_BASE_URL and AUTH_BASE_URL at the same deployment"
+    else:
+        fix = f"set {'MCP_TOKEN' if gateway.server.auth == 'forward' else 'BFF_API_KEY'} to a key that the API accepts"
+    return Finding("FAIL", f"upstream: {probe.name}: {result.text.splitlines()[0][:300]}", fix)

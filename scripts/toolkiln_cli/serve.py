@@ -1,0 +1,56 @@
+from typing import Annotated
+
+import typer
+
+from toolkiln.errors import UsageError
+
+Package = Annotated[str, typer.Argument(help="A generated folder, or a bundled name: aurify or aurea.")]
+
+
+def command(
+    package: Package,
+    stdio: Annotated[bool, typer.Option("--stdio", help="Speak MCP on stdin and stdout, as MCP_TOKEN.")] = False,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes that share the port.")] = 1,
+) -> None:
+    """Serve a generated package to agents.
+
+    Settings come from the environment or .env. The audit log goes to stdout, or with --stdio to stderr.
+
+    \b
+    Examples:
+      BFF_BASE_URL=http://127.0.0.1:3000 toolkiln serve my_mcp
+      toolkiln serve aurify --workers 4
+      MCP_TOKEN=aur_pat_... toolkiln serve aurify --stdio
+    """
+    from toolkiln.package import load_server
+    from toolkiln.settings import load_settings
+
+    server = load_server(package)
+    settings = load_settings(server)
+    if stdio:
+        if workers > 1:
+            raise UsageError("--workers is for HTTP; --stdio serves one client in one process.")
+        import asyncio
+
+        from toolkiln.auth import require_own_token
+        from toolkiln.gateway import Gateway
+        from toolkiln.logs import configure_logging
+        from toolkiln.protocol.stdio import serve_stdio
+
+        configure_logging()
+        require_own_token(server, settings)
+        asyncio.run(serve_stdio(Gateway(server, settings, audit_to=2)))
+        return
+
+    from toolkiln.serving import serve_http, serve_workers
+
+    def announce() -> None:
+        host = f"[{settings.mcp_host}]" if ":" in settings.mcp_host else settings.mcp_host
+        typer.echo(f"{server.name} is at http://{host}:{settings.port}/mcp", err=True)
+        if workers > 1 and not settings.mcp_rate_limit_url:
+            typer.echo("Each worker counts the rate limit by itself; MCP_RATE_LIMIT_URL shares it.", err=True)
+
+    if workers > 1:
+        serve_workers(package, settings, workers, announce)
+    else:
+        serve_http(server, settings, announce)
