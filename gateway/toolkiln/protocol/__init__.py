@@ -1,6 +1,12 @@
 """MCP over HTTP and stdio. The SDK is the authority; the fast lane answers the plainest requests as it would."""
 
+import msgspec
+
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 MODERN_VERSION = "2026-07-28"
 LIST_TTL_MS = 60_000
 MAX_MESSAGE_BYTES = 4 * 2**20
+
+
+def rpc_error(code: int, message: str, request_id: int | str | None = None) -> bytes:
+    return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}})

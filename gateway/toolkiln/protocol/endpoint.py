@@ -1,7 +1,5 @@
 """`POST /mcp`: reads one message, authenticates its sender, and hands it to a lane."""
 
-from typing import Any
-
 import msgspec
 from starlette.types import Receive, Scope, Send
 
@@ -9,7 +7,8 @@ from toolkiln import strict_json
 from toolkiln.call import Call, trace_headers
 from toolkiln.errors import Refusal
 from toolkiln.gateway import Gateway
-from toolkiln.protocol import MAX_MESSAGE_BYTES
+from toolkiln.protocol import MAX_MESSAGE_BYTES, rpc_error
+from toolkiln.protocol.fast_lane import FastLane
 from toolkiln.protocol.sdk_lane import SdkLane
 
 METADATA_PATH = "/.well-known/oauth-protected-resource"
@@ -20,6 +19,7 @@ _JSON = (b"content-type", b"application/json")
 class Endpoint:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
+        self._fast_lane = FastLane(gateway)
         self.sdk_lane = SdkLane(gateway)
 
     async def serve(self, headers: Headers, scope: Scope, receive: Receive, send: Send) -> None:
@@ -49,6 +49,11 @@ class Endpoint:
             return await self._turn_away(refusal, call, headers, send)
         if fault:
             return await respond(send, 400, rpc_error(-32700, f"Parse error: {str(fault)[:200]}"))
+        # A repeated header is the SDK's to judge: it refuses some.
+        if len(headers) == len(scope["headers"]):
+            reply = await self._fast_lane.answer(message, call, headers)
+            if reply is not None:
+                return await respond(send, 200 if reply else 202, reply)
         try:
             await self.sdk_lane.serve(call, body, scope, receive, send)
         finally:
@@ -73,10 +78,6 @@ def bearer(headers: Headers) -> str:
 def own_origin(headers: Headers) -> str:
     """Where the caller reached us. The Host has passed the allowlist by now."""
     return f"{'https' if headers.get(b'x-forwarded-proto') == b'https' else 'http'}://{headers[b'host'].decode()}"
-
-
-def rpc_error(code: int, message: str, request_id: Any = None) -> bytes:
-    return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}})
 
 
 async def respond(send: Send, status: int, body: bytes, *more: tuple[bytes, bytes]) -> None:

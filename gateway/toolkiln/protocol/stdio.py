@@ -15,8 +15,7 @@ from mcp.server.stdio import stdio_server
 from toolkiln import strict_json
 from toolkiln.call import Call
 from toolkiln.gateway import Gateway
-from toolkiln.protocol import MAX_MESSAGE_BYTES
-from toolkiln.protocol.endpoint import rpc_error
+from toolkiln.protocol import MAX_MESSAGE_BYTES, rpc_error
 from toolkiln.protocol.sdk import sdk_server
 
 _READ_AHEAD = 64
