@@ -96,8 +96,11 @@ tools:
       transaction instead. The reply may show the old type.
       A wallet whose wallet_type_nature is liability is a credit line: its balance is the credit still available.
       Spending lowers it, a fund transfer into it pays the bill and restores it, and it is never part of net worth.
-    # Not `balance`: the read is cached, and writing an old balance back would undo spending.
-    keep: {from: getWallet, fields: [name, number, wallet_type_id]}
+    keep:
+      from: getWallet
+      fields: [name, number, wallet_type_id]
+      # The read is cached, and writing an old balance back would undo spending.
+      not_kept: [balance]
 
   delete_wallet:
     operation: deleteWallet
@@ -178,6 +181,7 @@ tools:
     keep:
       from: getTransaction
       fields: [wallet_id, category_id, amount, transaction_date]
+      not_kept: [description, attachment_actions]  # the BFF keeps these itself
       # Changed together, the BFF applies the difference twice.
       one_at_a_time: [wallet_id, amount]
     # The BFF reverses the old wallet's balance before it finds that the new wallet is unknown.
