@@ -30,6 +30,8 @@ _NUMBER = re.compile(
     r"(?P<decimal>[-+]?[0-9]{1,4000})|(?P<prefixed>0o[0-7]{1,3000}|0x[0-9a-fA-F]{1,3000})"
     r"|[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
 )
+# Java writes an emoji as JSON does, as two escapes, which the C parser refuses.
+_SURROGATE_PAIR = re.compile(r"\\(?:\\|u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2}))")
 _STANDARD = "tag:yaml.org,2002:"
 _TEXT_TAGS = {"!", *(_STANDARD + name for name in ("str", "timestamp", "binary"))}
 _TAGS = _TEXT_TAGS | {_STANDARD + name for name in ("int", "float", "bool", "null", "map", "seq", "set", "merge")}
@@ -60,6 +62,8 @@ def load_located(raw: bytes, name: str, *, sparse: bool = False) -> Located:
     try:
         return _Builder(text, name, sparse).build()
     except yaml.MarkedYAMLError as error:
+        if "Unicode character escape" in str(error.problem) and (joined := _SURROGATE_PAIR.sub(_joined, text)) != text:
+            return load_located(joined.encode(), name, sparse=sparse)
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         context = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
         raise UsageError(f"{name}:{line}: not valid YAML: {error.problem}{context}") from None
@@ -76,6 +80,10 @@ def decode(raw: bytes, name: str) -> str:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{name}:{line}: not UTF-8 or UTF-16 text; save the file as UTF-8") from None
+
+
+def _joined(pair: re.Match[str]) -> str:
+    return bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be") if pair[1] else pair[0]
 
 
 def resolve(text: str) -> Any:

@@ -1,6 +1,7 @@
 """An operation's request body: one media type, its schema, and how each field is sent."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from toolkiln.operation import Body, Parameter
@@ -20,7 +21,7 @@ class Bodies:
         self._schemas = schemas
         self._applied = schemas.definitions.applied
 
-    def read(self, given: Raw) -> tuple[Body, Schema] | tuple[None, None]:
+    def read(self, given: Raw, warn: Callable[[str], None]) -> tuple[Body, Schema] | tuple[None, None]:
         content = as_dict(given.get("content")) or ({media.JSON: given} if "schema" in given else {})
         if not content:
             return None, None
@@ -31,7 +32,7 @@ class Bodies:
             # Django REST framework and others list JSON for an upload, but only multipart can carry the file.
             chosen = media.preferred(multipart)
             described, schema = self._described(content[chosen])
-        encoding, schema = self._fitted(chosen, schema)
+        encoding, schema = self._fitted(chosen, schema, warn)
         fields: tuple[Parameter, ...] = ()
         if encoding in ("form", "multipart"):
             schema, fields = self._fields(schema, as_dict(described.get("encoding")), encoding == "multipart")
@@ -68,18 +69,20 @@ class Bodies:
             properties[name] = schema | {"description": note.strip()}
         return properties
 
-    def _fitted(self, media_type: str, schema: Schema) -> tuple[media.Encoding, Schema]:
+    def _fitted(self, media_type: str, schema: Schema, warn: Callable[[str], None]) -> tuple[media.Encoding, Schema]:
         """The encoding, and a schema for the value that it takes."""
         encoding, applied = media.encoding_of(media_type), list(self._applied(schema))
         types = {each["type"] for each in applied if isinstance(each.get("type"), str)} - {"null"}
         notes = {key: schema[key] for key in ("description",) if key in schema}
         is_bytes = types == {"string"} and any(each.get("format") == "binary" for each in applied)
         if is_bytes and encoding == "multipart":
-            raise Fault("a multipart body must be an object that names its parts, not bare bytes")
+            warn('the multipart body does not name its part, so the bytes are sent as "file"')
+            return encoding, {"type": "object", "properties": {"file": dict(_BYTES)}, "required": ["file"]}
         if is_bytes or encoding == "binary":
             return "binary", _BYTES | notes
         if encoding == "multipart" and types and "object" not in types:
-            raise Fault("a multipart body must be an object that names its parts")
+            warn("the multipart body does not name its parts, so the caller has to")
+            return encoding, {"type": "object", "additionalProperties": True} | notes
         if encoding == "json" or (encoding == "multipart" and any("properties" in each for each in applied)):
             return encoding, schema
         if encoding != "text":

@@ -10,7 +10,7 @@ from toolkiln_codegen.document.keywords import is_nullable, types_of
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_list, as_text, is_true
 from toolkiln_codegen.document.references import References, reference_in
 
-MAX_PARTS = 256
+MAX_PARTS = 1000
 _MAX_COMPARED = 64
 _ANY_TYPE = {"string", "number", "boolean", "array", "object", "null"}
 
@@ -36,7 +36,7 @@ class Composition:
                 if reference := reference_in(part):
                     waiting.append(self._references.find(reference).value)
             if len(found) > MAX_PARTS:
-                raise UsageError(f"a schema takes in more than the limit of {MAX_PARTS} others through $ref and allOf")
+                raise UsageError(f"a schema expands through $ref and allOf past the limit of {MAX_PARTS:,} parts")
         return list(found.values())
 
     def properties(self, schema: Any) -> Raw:
@@ -50,19 +50,21 @@ class Composition:
         parts = self.parts(schema)
         identities, names = set(map(id, parts)), self.properties(schema).keys()
         return any(
-            (part is not schema and not identities.isdisjoint(self._branches(part)))
+            (part is not schema and not identities.isdisjoint(self._branch_targets(part)))
             or (is_closed(part) and names - as_dict(part.get("properties")).keys())
             for part in parts
         )
 
     def is_inherited_union(self, schema: Raw) -> bool:
-        branches = (branch for key in ("oneOf", "anyOf") for branch in as_list(schema.get(key)))
-        return any(part is schema for branch in branches for part in self.parts(branch))
+        return any(part is schema for branch in _branches(schema) for part in self.parts(branch))
 
-    def _branches(self, schema: Raw) -> set[int]:
+    def branches_add_properties(self, schema: Raw) -> bool:
+        own = as_dict(schema.get("properties")).keys()
+        return any(self.properties(branch).keys() - own for branch in _branches(schema))
+
+    def _branch_targets(self, schema: Raw) -> set[int]:
         if id(schema) not in self._branch_ids:
-            branches = [as_dict(branch) for key in ("oneOf", "anyOf") for branch in as_list(schema.get(key))]
-            self._branch_ids[id(schema)] = schema, {id(self.resolved(branch)) for branch in branches}
+            self._branch_ids[id(schema)] = schema, {id(self.resolved(branch)) for branch in _branches(schema)}
         return self._branch_ids[id(schema)][1]
 
     def resolved(self, schema: Raw) -> Any:
@@ -142,6 +144,10 @@ class Composition:
             except Fault:
                 continue  # A broken schema that no operation names is no reason to stop.
         return heirs
+
+
+def _branches(schema: Raw) -> list[Raw]:
+    return [as_dict(branch) for key in ("oneOf", "anyOf") for branch in as_list(schema.get(key))]
 
 
 def discriminator(schema: Raw) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from toolkiln.operation import Operation, Parameter, Place
 from toolkiln_codegen.api import Endpoint, Input, Response
@@ -42,7 +43,8 @@ class Endpoints:
                 wires[one.place].append(wire)
         consumes = swagger.media_types("consumes", route.operation, self._references.root)
         body, body_schema = self._bodies.read(
-            self._references.follow(route.operation.get("requestBody")) or swagger.request_body(declared, consumes)
+            self._references.follow(route.operation.get("requestBody")) or swagger.request_body(declared, consumes),
+            partial(self._warn, route),
         )
         responses, accept = self._responses(route)
         return Endpoint(
@@ -75,14 +77,14 @@ class Endpoints:
     def _offered(self, route: Route, declared: list[Raw], template: Template) -> list[Raw]:
         """The parameters that a caller sets: the path's in its order, then the rest as they were declared."""
         path = {name: {"in": "path", "name": name, "type": "string"} for name in template.names}
-        implied = {name: {"in": "query", "name": name, "type": "string"} for name in template.open_query}
+        implied = {name: {"in": "query", "name": name, "type": "string"} for name in template.open_query.values()}
         others = []
         for parameter in declared:
             place, name = parameter["in"], parameter["name"]
             if place == "path" and name in path:
                 path[name] = parameter
-            elif place in ("path", "query") and name in implied:
-                implied[name] = parameter | {"in": "query"}
+            elif place in ("path", "query") and (sent := template.open_query.get(name, name)) in implied:
+                implied[sent] = parameter | {"in": "query", "name": sent}
             elif place == "path":
                 self._warn(route, f'the path parameter "{name}" is left out, as the path has no {{{name}}}')
             elif not (

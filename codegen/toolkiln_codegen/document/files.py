@@ -91,7 +91,7 @@ def _restore_text(document: Any, trail: yaml12.Trail, text: str) -> None:
         return
     try:
         owner = as_dict(reduce(getitem, trail[: -2 if in_enum else -1], document))
-        holder = owner["enum"] if in_enum else owner
+        holder: Any = owner["enum"] if in_enum else owner
         if not isinstance(holder[trail[-1]], int | float):
             return
     except (LookupError, TypeError):  # What a merge key brought and the mapping then replaced.

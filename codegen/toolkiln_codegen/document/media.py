@@ -29,7 +29,7 @@ def is_textual(media_type: str) -> bool:
 
 def encoding_of(media_type: str) -> Encoding:
     kind = essence(media_type)
-    if kind.endswith(("/json", "+json")) or kind in ("*/*", "application/*", "json") or "/x-amz-json" in kind:
+    if kind.endswith(("/json", "+json")) or kind in ("*/*", "application/*", "json", "") or "/x-amz-json" in kind:
         return "json"
     if kind == FORM:
         return "form"
@@ -45,16 +45,16 @@ def preferred(media_types: Iterable[str]) -> str:
         kind = essence(media_type)
         usual = kind in (JSON, MULTIPART, "text/plain", BYTES)
         # `*/*` may be JSON, but a type that is named is surer.
-        order = len(_PREFERENCE) if kind in ("*/*", "application/*") else _PREFERENCE.index(encoding_of(kind))
+        order = len(_PREFERENCE) if kind in ("*/*", "application/*", "") else _PREFERENCE.index(encoding_of(kind))
         return order, not usual, "*" in kind, media_type
 
     return min(media_types, key=rank)
 
 
 def content_type(media_type: str, encoding: Encoding) -> str:
-    """What to send for a declared type, which may be a wildcard or a list."""
+    """What to send for a declared type, which may be a wildcard, a list or a bare word."""
     kind = essence(media_type)
-    if "*" in kind or kind == "json":
+    if "*" in kind or "/" not in kind:
         return {"json": JSON, "multipart": MULTIPART, "text": "text/plain"}.get(encoding, BYTES)
     declared = re.sub(r"; *boundary=[^;]*", "", media_type.partition(",")[0]).strip()
     if not _VALID.fullmatch(declared):

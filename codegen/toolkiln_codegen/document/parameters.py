@@ -37,7 +37,9 @@ def declared_parameters(route: Route, references: References) -> list[Raw]:
             if place not in (*PLACES, "querystring", "body", "formdata"):
                 raise Fault(f'the parameter "{name}" needs "in" as path, query, header or cookie')
             if not name and place != "body":
-                raise Fault(f'a {place} parameter has no "name"')
+                if is_true(parameter.get("required")):
+                    raise Fault(f'a required {place} parameter has no "name"')
+                continue  # A blank row in the tool that wrote the document.
             key = "" if place == "body" else name.lower() if place == "header" else name
             merged[place, key] = parameter | {"in": place, "name": name}
     return list(merged.values())

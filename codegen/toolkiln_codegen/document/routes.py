@@ -70,21 +70,26 @@ class Template:
     names: list[str]
     """The path parameters, spelt as they are declared."""
     fixed_query: list[str]
-    open_query: list[str]
-    """Query parameters that the path's key had as `?page={page}` or `{?page}`."""
+    open_query: dict[str, str]
+    """The query parameter that each placeholder stood for in a key such as `/a?page={number}` or `/a{?page}`."""
 
 
 def read_template(key: str, declared: list[str]) -> Template:
     if re.match(r"https?://", key):
         raise Fault("a path must not name a server; patch it to start with /")
-    open_query = [name.strip("* ") for names in re.findall(r"\{[?&]([^{}]*)\}", key) for name in names.split(",")]
+    listed = [name.strip("* ") for names in re.findall(r"\{[?&]([^{}]*)\}", key) for name in names.split(",")]
+    open_query = {name: name for name in listed}
     path, hash_mark, fragment = re.sub(r"\{[?&][^{}]*\}", "", key).partition("#")
+    if "/" in fragment[1:]:
+        raise Fault('the path goes on after a "#", and that part is never sent')
     path, _, query = path.partition("?")
     if not {".", ".."}.isdisjoint(unquote(path).split("/")):
         raise Fault('a path must not have "." or ".." as a segment')
     pairs = list(filter(None, query.split("&")))
     fixed = [pair for pair in pairs if "{" not in pair]
-    open_query += [unquote(pair.partition("=")[0]).strip("{}") for pair in pairs if "{" in pair]
+    for pair in pairs:
+        if placeholder := _PLACEHOLDER.search(pair):
+            open_query[placeholder[1]] = unquote(pair.partition("=")[0]).strip("{}")
 
     def declared_name(written: str) -> str:
         """`{path+}`, `{*path}` and `{id:[0-9]+}` are routers' spellings of a plain parameter."""

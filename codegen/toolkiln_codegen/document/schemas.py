@@ -45,7 +45,7 @@ class Schemas:
             schema |= {key: self._convert(raw[key]) for key in _SINGLE if isinstance(raw.get(key), dict | bool)}
         if converted := [part for part in (self._convert(each, extends) for each in parts) if part]:
             schema["allOf"] = converted
-        if extends and raw.get("additionalProperties") is False:
+        if raw.get("additionalProperties") is False and (extends or self.composition.branches_add_properties(raw)):
             del schema["additionalProperties"]
         if as_base and raw.get("unevaluatedProperties") is False:
             del schema["unevaluatedProperties"]

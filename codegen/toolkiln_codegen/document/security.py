@@ -1,10 +1,12 @@
 """Where the upstream credential goes. A gateway has one credential, so one scheme is favoured throughout."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from toolkiln.operation import BEARER, Security
+from toolkiln_codegen.document.parameters import declared_parameters
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_list, as_text
 from toolkiln_codegen.document.references import References
 from toolkiln_codegen.document.routes import TOKEN, Route
@@ -29,7 +31,7 @@ def slot(security: Security) -> tuple[str, str]:
 
 
 class Schemes:
-    def __init__(self, references: References, routes: Iterable[Route]) -> None:
+    def __init__(self, references: References, routes: Sequence[Route]) -> None:
         self._root = references.root
         given = as_dict(self._root.get("components")).get("securitySchemes") or self._root.get("securityDefinitions")
         self._schemes: dict[str, Security | Fault | None] = {}
@@ -39,6 +41,8 @@ class Schemes:
             except Fault as fault:
                 self._schemes[name] = fault
         self._declared = {each for each in self._schemes.values() if isinstance(each, Security)}
+        if not self._declared and (headers := list(_authorization_headers(references, routes))):
+            self._declared = {BEARER if "bearer" in repr(headers).lower() else _AUTHORIZATION}
         self._uses = Counter(
             each
             for route in routes
@@ -79,6 +83,14 @@ class Schemes:
             if slot(security) in slots:
                 return Access(security)
         return Access(None if options is not None and not named else ranked[0] if ranked else BEARER)
+
+
+def _authorization_headers(references: References, routes: Sequence[Route]) -> Iterator[Raw]:
+    for route in routes:
+        with suppress(Fault):  # Reported when the operation is read.
+            for parameter in declared_parameters(route, references):
+                if (parameter["in"], parameter["name"].lower()) == slot(BEARER):
+                    yield parameter
 
 
 def _placement(name: str, scheme: Raw) -> Security | None:
