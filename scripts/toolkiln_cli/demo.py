@@ -9,10 +9,11 @@ from typing import Annotated, Literal
 
 import typer
 
-# Real credentials and identity providers, from the environment or .env, have no place in front of a sandbox.
-UNSET = dict.fromkeys(
-    ["AUTH_BASE_URL", "BFF_API_KEY", "MCP_TOKEN", "MCP_JWKS_URL", "MCP_JWT_ISSUER", "MCP_JWT_AUDIENCE"], ""
-)
+# A real upstream's credentials have no place in a sandbox, and Aurify's demo admits the tokens that its sandbox mints.
+UNSET = {
+    "aurify": ["BFF_API_KEY", "MCP_JWKS_URL", "MCP_JWT_ISSUER", "MCP_JWT_AUDIENCE"],
+    "aurea": ["BFF_API_KEY", "AUTH_BASE_URL"],
+}
 
 
 def command(
@@ -40,15 +41,16 @@ def command(
     server = replace(load_server(name), rate_limit="600/minute")
     sandbox = Aurify() if name == "aurify" else Aurea()
     with sandbox.serving() as upstream:
-        settings = load_settings(server, UNSET | upstream)
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        settings = load_settings(server, dict.fromkeys(UNSET[name], "") | upstream)
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.mcp_host, settings.mcp_host)
         url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}/mcp"
         if isinstance(sandbox, Aurify):
             login = f"{DEMO_EMAIL} with {DEMO_PASSWORD}, at {sandbox.auth_url}, to mint more tokens"
             facts = {"URL": url, "Token": sandbox.token, "Login": login}
             text = _welcome(name, facts, upstream | {"MCP_TOKEN": sandbox.token}, "get_wallet_summary")
         else:
-            text = _welcome(name, {"URL": url}, upstream, "listCases")
+            guarded = {"Token": "<your token>"} if settings.mcp_token or settings.mcp_jwks_url else {}
+            text = _welcome(name, {"URL": url} | guarded, upstream, "listCases")
         serve_http(server, settings, on_ready=lambda: typer.echo(text, err=True))
 
 

@@ -7,12 +7,10 @@ import httpx
 import jwt
 import pytest
 
+from tests.aurify.agent import BANK, FOOD, WHEN
 from tests.support.sandboxes import bearer, checked_client, new_user, operation_ids
 from toolkiln_sandbox.aurify import DEMO_EMAIL, DEMO_PASSWORD, Aurify
-from toolkiln_sandbox.aurify.catalog import id_of
 
-WHEN = "2026-03-05T10:00:00Z"
-FOOD, BANK = id_of("Makanan & Minuman"), id_of("Mandiri")
 PNG = b64encode(b"\x89PNG" + bytes(1024)).decode()
 
 

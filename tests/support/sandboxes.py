@@ -67,7 +67,8 @@ def checked_client(name, url, seen, **options):
         reply = _resolved(name, replies.get(str(response.status_code)) or replies["default"])
         schema = reply["content"]["application/json"]["schema"]
         Draft202012Validator(schema | {"components": document(name)["components"]}).validate(response.json())
-        assert not list(_undocumented(name, [schema], response.json()))
+        extra = list(_undocumented(name, [schema], response.json()))
+        assert not extra, f"{operation['operationId']} answered with undocumented keys: {extra}"
         if response.is_success:
             seen.add(operation["operationId"])
 

@@ -1,0 +1,21 @@
+interactions:
+- request:
+    body: null
+    headers:
+      accept:
+      - application/json
+    method: POST
+    uri: http://bff.invalid/cases/1/advance
+  response:
+    body:
+      string: '{"id":"1","clientName":"Sample Client One","service":"US_VISA","status":"SUBMITTED","country":"BR","createdAt":"2025-01-15T10:00:00.000Z"}'
+    headers:
+      content-type:
+      - application/json
+    status:
+      code: 200
+      message: ''
+metadata:
+  api_key: false
+  arguments: '{"caseId": "1", "confirm": true}'
+version: 1
