@@ -53,7 +53,7 @@ class Components:
         self.found: dict[str, Component] = {}
         self._new: list[Component] = []
         self._schemas = schemas
-        self._names = class_names(schemas)
+        self._names = class_names(name for name in schemas if not _only_forwards(name, schemas[name]))
         self._modules = set(map(module_name, self._names.values()))
         self._references: dict[str, Schema] = {}
         self._hoisted: dict[Any, Schema] = {}
@@ -147,10 +147,10 @@ class Components:
         if target not in self._references:
             # Python 3.11 has no alias that can hold itself, so the inner use is untyped. Models are filled later.
             self._references[target] = ANY
-            name, part = self._names[target], reading.component(target, self._schemas)
+            name, part = self._names.get(target, ""), reading.component(target, self._schemas)
             schema = self._normal([part], name) or ANY
             plain = all(option.keys() <= {"type"} for option in schema.get("anyOf", [schema]))
-            if not plain and name not in self.found:
+            if name and not plain and name not in self.found:
                 self._add(name, description([part])).target = schema
                 schema = {"$ref": REFERENCE + name}
             self._references[target] = schema
@@ -170,7 +170,7 @@ class Components:
         return union([self._hoisted[key], *(option for option in options if "enum" not in option)])
 
     def _free_name(self, home: Home, key: Any) -> str:
-        owner = self._names[home[1]] if home[0] == "schema" else home[1]
+        owner = self._names.get(home[1], home[1]) if home[0] == "schema" else home[1]
         name = class_name([owner, *(step.removeprefix(".") for step in home[2:] if not step.startswith("#"))])
         while module_name(name) in self._modules:
             name += digest(key)
@@ -200,6 +200,14 @@ def description(parts: Iterable[Part]) -> str:
     """The nearest one: a schema's own comes after those that it inherits."""
     texts = [text for part in reading.written(parts) if isinstance(text := part.schema.get("description"), str)]
     return texts[-1] if texts else ""
+
+
+def _only_forwards(name: str, schema: Schema) -> bool:
+    """As `FeeRecipient` does to `fee_recipient.yaml` in a document of many files. The two share one class."""
+    target = Part(schema, ()).target
+    return (
+        target is not None and schema.keys() <= {"$ref", "description"} and class_name([target]) == class_name([name])
+    )
 
 
 def _constant(value: Any) -> Schema:

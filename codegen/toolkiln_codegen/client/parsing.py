@@ -6,7 +6,7 @@ naming rules refuse some clashes and vary with the Python version.
 """
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from openapi_python_client import schema as oai
 from openapi_python_client.config import Config, ConfigFile, MetaType
@@ -20,7 +20,6 @@ from openapi_python_client.parser.properties import (
 from openapi_python_client.parser.properties.const import ConstProperty
 from openapi_python_client.parser.properties.file import FileProperty
 from openapi_python_client.parser.properties.list_property import ListProperty
-from openapi_python_client.parser.properties.model_property import process_model
 from openapi_python_client.parser.properties.protocol import PropertyProtocol
 from openapi_python_client.parser.properties.schemas import ReferencePath
 from openapi_python_client.parser.properties.union import UnionProperty
@@ -31,7 +30,8 @@ from toolkiln_codegen.client.naming import attribute_names
 from toolkiln_codegen.client.signatures import Signature
 from toolkiln_codegen.client.text import literal
 
-Parsed = TypeVar("Parsed")
+_FIELDS_AT_ONCE = 50
+"""The parser compares each field of a model with every other."""
 
 
 class Unparsable(Exception):
@@ -50,33 +50,24 @@ class Parser:
         self._config = Config.from_sources(ConfigFile(literal_enums=True), MetaType.NONE, "", "utf-8", False, None)
         self._schemas = Schemas()
         self._names: dict[str, str] = {}
-        self._models: dict[str, ModelProperty] = {}
         self._annotations: dict[tuple[str, bool], str] = {}
 
     def declare(self, component: Component) -> None:
         """Makes a component known to references. An alias is declared as a model too, so that it keeps its name."""
-        properties = {f"p{index}": member.schema for index, member in enumerate(component.members)}
-        required = [name for name, member in zip(properties, component.members, strict=True) if member.required]
-        extras = component.extras or True
-        schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": extras}
-        model = self._property(f"m{len(self._names)}", schema, required=True, whole=False)
-        assert isinstance(model, ModelProperty)
+        model = self._object(f"m{len(self._names)}", [])
         self._names[model.class_info.name] = component.name
-        self._models[component.name] = model
         self._schemas.classes_by_reference[ReferencePath(oai.UntrustedString(REFERENCE[1:] + component.name))] = model
 
-    def model(self, component: Component) -> tuple[list[Field], str]:
-        """Its fields, and the annotation for its other keys' values."""
-        model = self._models[component.name]
-        _checked(process_model(model, schemas=self._schemas, config=self._config))
-        properties = [*(model.required_properties or ()), *(model.optional_properties or ())]
-        by_alias = {one.name.get_untrusted_value(): one for one in properties}
+    def fields(self, component: Component) -> list[Field]:
         names = attribute_names(("", member.name) for member in component.members)
-        fields = [
-            Field(member, names["", member.name], self._annotation(by_alias[f"p{index}"]))
-            for index, member in enumerate(component.members)
-        ]
-        return fields, self._spelt(model.additional_properties)
+        fields = []
+        for start in range(0, len(component.members), _FIELDS_AT_ONCE):
+            members = component.members[start : start + _FIELDS_AT_ONCE]
+            model = self._object("model", members)
+            properties = [*(model.required_properties or ()), *(model.optional_properties or ())]
+            annotations = {one.name.get_untrusted_value(): self._annotation(one) for one in properties}
+            fields += [Field(one, names["", one.name], annotations[f"p{n}"]) for n, one in enumerate(members)]
+        return fields
 
     def arguments(self, signature: Signature) -> list[Field]:
         keys = [(one.place, one.name) for one in signature.arguments if one.place != "body"]
@@ -92,12 +83,19 @@ class Parser:
             self._annotations[key] = self._annotation(self._property("value", schema, required))
         return self._annotations[key]
 
-    def _property(self, name: str, schema: Schema, required: bool, whole: bool = True) -> PropertyProtocol:
+    def _object(self, name: str, members: list[Member]) -> ModelProperty:
+        properties = {f"p{n}": member.schema for n, member in enumerate(members)}
+        required = [f"p{n}" for n, member in enumerate(members) if member.required]
+        model = self._property(name, {"type": "object", "properties": properties, "required": required}, True)
+        assert isinstance(model, ModelProperty)
+        return model
+
+    def _property(self, name: str, schema: Schema, required: bool) -> PropertyProtocol:
         data: Any = (oai.Reference if "$ref" in schema else oai.Schema).model_validate(schema)
-        parsed, _ = property_from_data(
-            oai.UntrustedString(name), required, data, self._schemas, "", self._config, process_properties=whole
-        )
-        return _checked(parsed)
+        parsed, _ = property_from_data(oai.UntrustedString(name), required, data, self._schemas, "", self._config)
+        if isinstance(parsed, ParseError):
+            raise Unparsable(parsed.detail or parsed.header)
+        return parsed
 
     def _annotation(self, parsed: PropertyProtocol) -> str:
         return self._spelt(parsed, [] if parsed.required else ["Unset"])
@@ -128,9 +126,3 @@ def _constants(parsed: PropertyProtocol | None) -> list[Any]:
     if isinstance(parsed, LiteralEnumProperty):
         return sorted(parsed.values)
     return [parsed.value.raw_value] if isinstance(parsed, ConstProperty) and parsed.value.raw_value != "bytes" else []
-
-
-def _checked(result: Parsed | ParseError) -> Parsed:
-    if isinstance(result, ParseError):
-        raise Unparsable(result.detail or result.header)
-    return result

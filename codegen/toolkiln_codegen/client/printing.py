@@ -15,7 +15,8 @@ from toolkiln_codegen.client.parsing import Field, Parser
 from toolkiln_codegen.client.signatures import Signature
 from toolkiln_codegen.names import constant_name
 
-_EXPORTS = "UNSET ApiError BadValue Client NoReply Response UnexpectedStatus UnreadableReply Unset Upload".split()  # noqa: SIM905
+_EXPORTS = ["UNSET", "ApiError", "BadValue", "Client", "NoReply", "Response", "UnexpectedStatus", "UnreadableReply"]
+_EXPORTS += ["Unset", "Upload"]
 _IMPORTABLE = {
     "typing": ("Any", "Literal", "TypeAlias"),
     "toolkiln.client": ("UNSET", "Call", "Client", "Model", "Unset", "Upload", "variants", "wire"),
@@ -64,7 +65,7 @@ def component_module(component: Component, parser: Parser) -> str:
         uses = {"TypeAlias"} | _uses([], target)
         imports = _imports(uses, lazily=False)
         return _render("alias", imports=imports, uses_models="models" in uses, component=component, target=target)
-    fields, extras = parser.model(component)
+    fields, extras = parser.fields(component), parser.annotation(component.extras)
     uses = {"Model"} | _uses(fields, "" if extras == "Any" else extras)
     if extras != "Any" or any(field.name != field.member.name for field in fields):
         uses.add("wire")
@@ -96,7 +97,7 @@ def _uses(fields: list[Field], *annotations: str) -> set[str]:
 
 @cache
 def _names_in(annotation: str) -> frozenset[str]:
-    return frozenset(re.findall(r'"(?:[^"\\]|\\.)*"|\.\w+|(\w+)', annotation))
+    return frozenset(re.findall(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\w+|(\w+)""", annotation))
 
 
 def _imports(uses: set[str], lazily: bool = True) -> str:

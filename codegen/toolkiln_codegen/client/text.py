@@ -3,21 +3,14 @@
 import re
 import textwrap
 
-# Controls, invisible and direction-changing marks, odd spaces and lone surrogates. The ranges are written out because
-# `str.isprintable` changes with each Python's Unicode version.
-_UNSEEN = (
-    "\x00-\x1f\x7f-\xa0\xad\u061c\u1680\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ud800-\udfff\ufeff\ufffe\uffff"
-)
-_IN_LITERAL = re.compile(f'[\\\\"{_UNSEEN}]')
-_IN_DOCSTRING = re.compile(f"[ {_UNSEEN}]+")
+from toolkiln_codegen.output.python import UNSEEN, string
+
+_IN_DOCSTRING = re.compile(f"[ {UNSEEN}]+")
 _WIDTH = 110
 
 
 def literal(value: str | int) -> str:
-    if not isinstance(value, str):
-        return repr(value)
-    escaped = _IN_LITERAL.sub(lambda found: '\\"' if found[0] == '"' else ascii(found[0])[1:-1], value)
-    return f'"{escaped}"'
+    return string(value) if isinstance(value, str) else repr(value)
 
 
 def lines(text: str, indent: str = "") -> list[str]:
