@@ -71,6 +71,8 @@ class KeepSection(Section):
     """The arguments that are read first and sent back unchanged when the caller omits them."""
     one_at_a_time: list[Word] = []
     """Kept fields of which one call may change only one."""
+    not_kept: list[Word] = []
+    """Optional fields that are left out of `fields` on purpose, so that `generate` does not point them out."""
 
 
 class ToolSection(Section):

@@ -1,0 +1,56 @@
+"""`schemas.json` and `manifest.json`, laid out so that a diff shows one argument or setting to a line."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from toolkiln.registration import Exchange
+from toolkiln_codegen.output.python import stated_fields
+from toolkiln_codegen.tools.model import Package
+
+FORMAT = 1
+
+_one_line = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=stated_fields).encode
+
+
+def schemas_json(package: Package) -> str:
+    tools = {tool.registration.name: tool.schemas for tool in package.tools}
+    document = {"tools": tools, "$defs": package.definitions, "fills": package.fills}
+    return _lines(document, _opens_in_schemas, ()) + "\n"
+
+
+def manifest_json(package: Package) -> str:
+    server = package.server
+    auth = server.auth
+    settings = {
+        key: getattr(server, key) for key in ("name", "version", "port", "rate_limit", "instructions", "scopes")
+    }
+    settings["auth"] = (
+        {"mode": "exchange", **msgspec.structs.asdict(auth)} if isinstance(auth, Exchange) else {"mode": auth}
+    )
+    tools = {
+        tool.name: {key: value for key, value in stated_fields(tool).items() if key != "name"} for tool in server.tools
+    }
+    document = {"generator": "toolkiln", "format": FORMAT, "server": settings, "tools": tools}
+    return _lines(document, lambda trail, _: len(trail) < (3 if trail[:1] == ("tools",) else 2), ()) + "\n"
+
+
+def _opens_in_schemas(trail: tuple[str, ...], value: dict[str, Any]) -> bool:
+    if len(trail) < 2 or (len(trail) == 2 and trail[0] == "tools"):
+        return True
+    return trail[-1] == "properties" or "properties" in value or "properties" in _items(value)
+
+
+def _items(schema: dict[str, Any]) -> dict[str, Any]:
+    items = schema.get("items")
+    return items if isinstance(items, dict) else {}
+
+
+def _lines(value: Any, opens: Callable[[tuple[str, ...], dict[str, Any]], bool], trail: tuple[str, ...]) -> str:
+    if not value or not isinstance(value, dict) or not opens(trail, value):
+        return _one_line(value)
+    indent = "\n" + " " * len(trail)
+    members = (f"{indent} {_one_line(key)}: {_lines(member, opens, (*trail, key))}" for key, member in value.items())
+    return f"{{{','.join(members)}{indent}}}"

@@ -1,0 +1,62 @@
+"""Gathers what is wrong with an overlay, so that one run reports all of it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from toolkiln_codegen.yaml12 import Located, Trail
+
+_FEW = 12
+
+
+@dataclass
+class Faults:
+    file: str
+    located: Located = field(default_factory=Located)
+    _found: list[tuple[int, str]] = field(default_factory=list)
+    _unread: set[Trail] = field(default_factory=set)
+
+    def line(self, trail: Trail) -> int:
+        """The line of a key, or of the nearest key above it that the file has."""
+        prefixes = (trail[:length] for length in range(len(trail), -1, -1))
+        return next((self.located.lines[prefix] for prefix in prefixes if prefix in self.located.lines), 0)
+
+    def place(self, trail: Trail) -> str:
+        return self._place(self.line(trail))
+
+    def add(self, trail: Trail, message: str, line: int = 0) -> None:
+        if not self.is_unread(trail):
+            self._found.append((line or self.line(trail), message))
+
+    def give_up(self, trail: Trail) -> None:
+        """Marks a part that could not be read. Faults that only follow from its absence are not reported."""
+        self._unread.add(trail)
+
+    def is_unread(self, trail: Trail) -> bool:
+        return any(trail[:length] in self._unread for length in range(len(trail) + 1))
+
+    @property
+    def messages(self) -> list[str]:
+        return [f"{self._place(line)}: {message}" for line, message in sorted(set(self._found))]
+
+    def _place(self, line: int) -> str:
+        return f"{self.file}:{line}" if line else self.file
+
+
+def quoted(value: object) -> str:
+    """On one line, and with nothing in it that a terminal would act on."""
+    return json.dumps(value, ensure_ascii=not str(value).isprintable())
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    folded = {choice.casefold(): choice for choice in choices}
+    return next((folded[match] for match in get_close_matches(word.casefold(), folded, 1)), None)
+
+
+def hint(word: str, choices: Iterable[str]) -> str:
+    """The end of a message: the likeliest meaning of a word, else the choices if there are few."""
+    choices = list(choices)
+    if match := closest(word, choices):
+        return f"; closest is {quoted(match)}"
+    return f"; choose from {', '.join(map(quoted, choices))}" if 0 < len(choices) <= _FEW else ""

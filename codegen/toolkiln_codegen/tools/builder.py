@@ -1,0 +1,119 @@
+"""Builds each tool from its endpoint and its overlay entry."""
+
+from collections import defaultdict
+
+from toolkiln.registration import Effect, Tool
+from toolkiln_codegen.api import Api, Endpoint, Schema
+from toolkiln_codegen.overlay.catalogue import Catalogue
+from toolkiln_codegen.overlay.faults import Faults, hint, quoted
+from toolkiln_codegen.overlay.model import Overlay, ResultSection, ToolSection
+from toolkiln_codegen.tools.arguments import arguments_of
+from toolkiln_codegen.tools.body import object_body
+from toolkiln_codegen.tools.definitions import Converter
+from toolkiln_codegen.tools.listing import Lister
+from toolkiln_codegen.tools.lookups import Lookups
+from toolkiln_codegen.tools.model import BuiltTool
+from toolkiln_codegen.tools.policy import Policy
+from toolkiln_codegen.tools.results import Filler, fields_of, success_schema, unwrapped
+from toolkiln_codegen.tools.text import tool_description
+from toolkiln_codegen.tools.validation import body_is_sent, input_schema
+
+_EFFECTS: dict[str, Effect] = {"GET": "read", "HEAD": "read", "QUERY": "read", "DELETE": "destructive"}
+
+
+def default_effect(endpoint: Endpoint) -> Effect:
+    return _EFFECTS.get(endpoint.operation.method, "write")
+
+
+class ToolBuilder:
+    def __init__(self, api: Api, overlay: Overlay, catalogue: Catalogue, faults: Faults) -> None:
+        self.converter = Converter(api.schemas)
+        self.filler = Filler(api.schemas)
+        self._lister = Lister(self.converter.converted)
+        self._originals = api.schemas
+        self._overlay = overlay
+        self._catalogue = catalogue
+        self._faults = faults
+        self._sections: dict[str, list[ToolSection]] = defaultdict(list)
+        for section in overlay.tools.values():
+            for entry in catalogue.matches(section.operation):
+                self._sections[entry.route].append(section)
+
+    def build(self, name: str, section: ToolSection, endpoint: Endpoint) -> BuiltTool:
+        effect, shaping = section.effect or default_effect(endpoint), self._shaping(section)
+        select = shaping.select and effect == "read"
+        reserved = [own for own, present in (("confirm", section.confirm), ("_select", select)) if present]
+        body = object_body(endpoint, self.converter)
+        arguments = arguments_of(endpoint, body, self.converter, reserved)
+        policy = Policy(name, section, arguments, self._faults)
+        policy.apply(self.converter.converted, reserved)
+        self._check_scope(policy)
+
+        lookups = Lookups(policy, endpoint, self._catalogue, self._originals, self._effect_of)
+        if effect == "read" and section.keep and not self._faults.is_unread(policy.at("effect")):
+            policy.fault(("keep",), f"{name} is a read, and `keep` is for updates; remove it or correct `effect`")
+        keep = lookups.keep(section.keep, lambda read: self._unwraps(read, shaping)) if section.keep else None
+        exists = {key: lookup for entry in section.exists.items() for key, lookup in lookups.exists(*entry).items()}
+
+        sent = body_is_sent(arguments, endpoint.operation.body is not None and endpoint.operation.body.required)
+        checked = input_schema(arguments, body, sent, self.converter.converted) | policy.dependencies()
+        schemas = {"input": checked, "listed": self._lister.tool(arguments, checked, section.confirm, select)}
+        registration = Tool(
+            name=name,
+            operation=endpoint.operation,
+            effect=effect,
+            scope=section.scope,
+            description=section.description or tool_description(endpoint),
+            confirm=section.confirm,
+            renamed={each.name: each.slot for each in arguments if each.name != each.wire_name and not each.whole_body},
+            whole_body=next((each.name for each in arguments if each.whole_body), None),
+            hidden={each.name: each.hidden for each in arguments if not each.visible},
+            defaults={each.name: each.default for each in arguments if each.visible and each.default is not ...},
+            keep=keep,
+            exists=exists,
+            unwrap=shaping.unwrap,
+            select=select,
+        )
+        schemas |= self._result_schemas(endpoint, shaping, policy)
+        return BuiltTool(registration, endpoint, tuple(lookups.reads), tuple(arguments), schemas)
+
+    def check_unwrap(self, path: str, endpoints: list[Endpoint], *trail: str) -> None:
+        """A path is refused when the replies are documented and none of them has it."""
+        replies = [reply for reply in map(success_schema, endpoints) if fields_of(reply, self._originals)]
+        keys = path.split(".")
+        for key in keys:
+            known = [fields_of(reply, self._originals) for reply in replies]
+            replies = [fields[key] for fields in known if key in fields]
+            if any(known) and not replies:
+                advice = hint(key, sorted({name for fields in known for name in fields}))
+                self._faults.add((*trail, "result", "unwrap"), f"the documented result has no {quoted(key)}{advice}")
+
+    def _shaping(self, section: ToolSection) -> ResultSection:
+        own = section.result.model_dump(exclude_unset=True)
+        return self._overlay.result.model_copy(update=own) if own else self._overlay.result
+
+    def _effect_of(self, endpoint: Endpoint) -> Effect:
+        stated = [section.effect for section in self._sections[endpoint.route] if section.effect]
+        return max(stated, key=lambda effect: effect != "read", default=default_effect(endpoint))
+
+    def _unwraps(self, read: Endpoint, shaping: ResultSection) -> list[str | None]:
+        listed = [self._shaping(section).unwrap for section in self._sections[read.route]]
+        return [*listed, self._overlay.result.unwrap, shaping.unwrap, None]
+
+    def _check_scope(self, policy: Policy) -> None:
+        scope, scopes = policy.section.scope, self._overlay.scopes
+        if scope is not None:
+            if scope not in scopes and not self._faults.is_unread(("scopes",)):
+                policy.fault(("scope",), f"{quoted(scope)} is not under `scopes`{hint(scope, scopes) or '; add it'}")
+        # A blank `scope:` is null to YAML, but is more often unfinished than meant.
+        elif self._overlay.auth.mode == "exchange" and not self._faults.located.texts.get(policy.at("scope")):
+            policy.fault(("scope",), f"{policy.name} needs a scope; write `scope: null` to allow any valid token")
+
+    def _result_schemas(self, endpoint: Endpoint, shaping: ResultSection, policy: Policy) -> dict[str, Schema]:
+        if policy.section.result.unwrap:
+            self.check_unwrap(policy.section.result.unwrap, [endpoint], "tools", policy.name)
+        result = unwrapped(success_schema(endpoint), shaping.unwrap, self._originals)
+        if result is None:
+            return {}
+        fill = self.filler.fill(result) if shaping.fill_defaults else {}
+        return {"result": self.converter.result(result)} | ({"fill": fill} if fill else {})

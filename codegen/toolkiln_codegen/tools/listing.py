@@ -1,0 +1,206 @@
+"""The schemas in `tools/list`: lean, free of references, and in the subset that every model host accepts."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from toolkiln_codegen.api import Schema
+from toolkiln_codegen.tools.arguments import Argument
+from toolkiln_codegen.tools.schemas import Definitions, branches, flatten, is_null, parts, types
+from toolkiln_codegen.tools.text import shortened
+
+CONFIRM: Schema = {"type": "boolean", "description": "Must be true. Ask the user first."}
+SELECT: Schema = {"type": "string", "description": "JMESPath filter"}
+
+ARGUMENT_BYTES = 4_000
+BODY_BYTES = 12_000
+_DEPTHS = (6, 4, 3, 2, 1)
+_MOST_VALUES = 64
+_LONGEST_PATTERN = 40
+_LONGEST_SAMPLE = 200
+_NESTED_TEXT = 200
+_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
+_SIZES = ("minLength", "maxLength", "minItems", "maxItems", "uniqueItems")
+_MACHINE_LIMIT = 2**31 - 1
+_TYPE_NAMES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
+
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class _TooLarge(Exception):
+    pass
+
+
+class Lister:
+    def __init__(self, definitions: Definitions) -> None:
+        self._definitions = definitions
+        self._known: dict[tuple[str, int], Schema] = {}
+        self._nodes_left = 0
+
+    def tool(self, arguments: list[Argument], checked: Schema, confirm: bool, select: bool) -> Schema:
+        """`checked` is the tool's `input` schema."""
+        waiting = checked.get("else", {}).get("required", ())
+        properties = {each.name: self._argument(each, each.name in waiting) for each in arguments if each.visible}
+        required = list(checked["required"])
+        if confirm:
+            properties["confirm"] = CONFIRM
+            required.append("confirm")
+        if select:
+            properties["_select"] = SELECT
+        listed: Schema = {"type": "object", "properties": properties}
+        if required:
+            listed["required"] = required
+        if extra := checked["additionalProperties"]:
+            listed["additionalProperties"] = extra is True or self._fitted(extra, ARGUMENT_BYTES)
+        return listed
+
+    def _argument(self, argument: Argument, waiting: bool) -> Schema:
+        shown = dict(self._fitted(argument.schema, BODY_BYTES if argument.whole_body else ARGUMENT_BYTES))
+        if argument.place != "body" and "null" in types(shown):
+            _set_types(shown, [name for name in types(shown) if name != "null"])
+        if argument.own_description is not None:
+            shown["description"] = argument.own_description
+        if argument.kept:
+            shown.pop("default", None)
+        elif argument.default is not ...:
+            shown["default"] = argument.default
+        if shown.get("contentEncoding") == "base64" and argument.own_description is not None:
+            _remark(shown, "Base64.")
+        if waiting:
+            _remark(shown, "Required with any body field.")
+        return shown
+
+    def _fitted(self, schema: Schema, budget: int) -> Schema:
+        """The deepest view of a schema that fits the budget."""
+        key = repr(schema), budget
+        if key not in self._known:
+            self._known[key] = self._deepest(schema, budget)
+        return self._known[key]
+
+    def _deepest(self, schema: Schema, budget: int) -> Schema:
+        for depth in _DEPTHS:
+            # No subschema prints in under 16 bytes, so a view with more of them is given up before it is built.
+            self._nodes_left = budget // 16
+            try:
+                if len(compact(shown := self._show(schema, depth, (), top=True))) <= budget:
+                    return shown
+            except _TooLarge:
+                continue
+        whole = flatten(schema, self._definitions)
+        shown = self._outline(whole, top=True)
+        if "array" in types(shown):
+            items = self._outline(flatten(whole.get("items", {}), self._definitions), top=False)
+            shown["items"] = items | ({"items": {}} if "array" in types(items) else {})
+        return shown
+
+    def _show(self, schema: Schema, depth: int, around: tuple[int, ...], top: bool = False) -> Schema:
+        """`depth` is how many levels of objects to open; `around` identifies the schemas that this one is inside."""
+        self._nodes_left -= 1
+        if self._nodes_left < 0 or len(around) > 40:
+            raise _TooLarge
+        whole = flatten(schema, self._definitions)
+        inside = id(schema) in around
+        around = (*around, id(schema))
+        if options := [] if inside else self._options(whole):
+            return self._union(whole, options, depth, around, top)
+        opened = depth > 0 and not inside
+        shown = self._outline(whole, top, name_fields=not opened)
+        if "array" in types(shown):
+            items = whole.get("items") or ({"anyOf": whole["prefixItems"]} if "prefixItems" in whole else {})
+            shown["items"] = {} if inside else self._show(items, depth, around)
+        if opened and (properties := whole.get("properties")):
+            shown["properties"] = {name: self._show(each, depth - 1, around) for name, each in properties.items()}
+            if required := [name for name in whole.get("required", ()) if name in properties]:
+                shown["required"] = required
+        if opened and (extra := whole.get("additionalProperties")):
+            shown["additionalProperties"] = extra is True or self._show(extra, depth - 1, around) or True
+        return shown
+
+    def _options(self, whole: Schema) -> list[Schema]:
+        """The branches worth showing. Those that only say which properties are required are left to validation."""
+        shaping = {"type", "properties", "items", "enum", "const", "anyOf", "oneOf"}
+        options = whole.get("oneOf") or whole.get("anyOf") or []
+        telling = any(shaping & part.keys() for option in options for part, _ in parts(option, self._definitions))
+        return options if telling else []
+
+    def _union(self, whole: Schema, options: list[Schema], depth: int, around: tuple[int, ...], top: bool) -> Schema:
+        shared = {key: value for key, value in whole.items() if key not in ("anyOf", "oneOf")}
+        flat = [flatten(option, self._definitions) for option in options]
+        if all("const" in option or "enum" in option or is_null(option) for option in flat):
+            values = [value for option in flat for value in option.get("enum", [option.get("const")])]
+            meanings = [
+                f"{compact(each['const'])}: {each['title']}" for each in flat if {"const", "title"} <= set(each)
+            ]
+            description = f"{whole.get('description', '')} {', '.join(meanings)}"
+            return self._outline(shared | {"enum": values, "description": description}, top)
+        views: list[Schema] = _distinct(self._show(option, depth, around) for option in options)
+        shown = self._show(shared, depth, around, top) if shared.get("properties") else self._outline(shared, top)
+        if len(views) == 1:
+            return views[0] | shown
+        if "array" in types(shown):
+            shown["items"] = self._show(shared.get("items", {}), depth, around)
+        kinds = _distinct(name for view in views for name in types(view))
+        if "type" not in shown and all(map(types, views)) and len(set(kinds) - {"null"}) == 1:
+            _set_types(shown, kinds)
+            if "array" in kinds:
+                shown["items"] = {}
+        return shown | {"anyOf": views}
+
+    def _outline(self, whole: Schema, top: bool, name_fields: bool = True) -> Schema:
+        """A schema without its subschemas."""
+        shown: Schema = {}
+        values = [whole["const"]] if "const" in whole else _distinct(whole.get("enum", ()))
+        _set_types(shown, types(whole) or self._implied_types(whole, values))
+        description = whole.get("description", "")
+        if description := shortened(description) if top else shortened(description, _NESTED_TEXT):
+            shown["description"] = description
+        if len(values) > _MOST_VALUES:
+            shown["examples"] = values[:5]
+            _remark(shown, f"One of {len(values)} values.")
+        elif values:
+            shown["enum"] = values
+        elif samples := [each for each in whole.get("examples", ())[:1] if len(compact(each)) <= _LONGEST_SAMPLE]:
+            shown["examples"] = samples
+        shown |= _constraints(whole, illustrated="examples" in shown or "enum" in shown)
+        if shown.get("contentEncoding") == "base64":
+            _remark(shown, "Base64.")
+        if name_fields and whole.get("properties"):
+            _remark(shown, shortened(f"Fields: {', '.join(whole['properties'])}.", _NESTED_TEXT))
+        return shown
+
+    def _implied_types(self, whole: Schema, values: list[Any]) -> list[str]:
+        if values:
+            return _distinct(_TYPE_NAMES.get(type(value), "null") for value in values)
+        if "properties" in whole or "additionalProperties" in whole:
+            return ["object"]
+        if "items" in whole or "prefixItems" in whole:
+            return ["array"]
+        stated = [types(flatten(branch, self._definitions)) for branch in branches(whole)]
+        return _distinct(name for names in stated for name in names) if all(stated) else []
+
+
+def _constraints(whole: Schema, illustrated: bool) -> Schema:
+    """What helps a model to choose a value. The limits of a machine integer do not."""
+    shown = {key: whole[key] for key in _BOUNDS if key in whole and abs(whole[key]) < _MACHINE_LIMIT}
+    shown |= {key: whole[key] for key in (*_SIZES, "contentEncoding") if whole.get(key)}
+    if "format" in whole and not {"integer", "number"}.intersection(types(whole)):
+        shown["format"] = whole["format"]
+    if "pattern" in whole and not (illustrated and len(whole["pattern"]) > _LONGEST_PATTERN):
+        shown["pattern"] = whole["pattern"]
+    if whole.get("default") is not None and len(compact(whole["default"])) <= _LONGEST_SAMPLE:
+        shown["default"] = whole["default"]
+    return shown
+
+
+def _set_types(shown: Schema, names: list[str]) -> None:
+    if names:
+        shown["type"] = names[0] if len(names) == 1 else names
+
+
+def _remark(shown: Schema, remark: str) -> None:
+    if remark not in (description := shown.get("description", "")):
+        shown["description"] = f"{description} {remark}".lstrip()
+
+
+def _distinct(values: Iterable[Any]) -> list[Any]:
+    return list({compact(value): value for value in values}.values())

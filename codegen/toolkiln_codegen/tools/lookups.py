@@ -1,0 +1,168 @@
+"""`keep` and `exists`: the reads that come before a write, and where their inputs come from."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from toolkiln.registration import Effect, Keep, Lookup, Slot
+from toolkiln_codegen.api import Endpoint
+from toolkiln_codegen.overlay.catalogue import Catalogue
+from toolkiln_codegen.overlay.faults import hint, quoted
+from toolkiln_codegen.overlay.model import KeepSection
+from toolkiln_codegen.tools.arguments import Argument, arguments_of
+from toolkiln_codegen.tools.body import object_body
+from toolkiln_codegen.tools.definitions import Converter
+from toolkiln_codegen.tools.policy import Policy
+from toolkiln_codegen.tools.results import fields_of, success_schema, unwrapped
+from toolkiln_codegen.tools.schemas import Definitions, types
+from toolkiln_codegen.yaml12 import Trail
+
+_VARIABLE = re.compile(r"\{([^{}]*)\}")
+
+
+class Lookups:
+    """Settles one tool's reads. `effect_of` gives any endpoint's effect, as the overlay has it."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        write: Endpoint,
+        catalogue: Catalogue,
+        originals: Definitions,
+        effect_of: Callable[[Endpoint], Effect],
+    ) -> None:
+        self.reads: list[Endpoint] = []
+        self._policy = policy
+        self._write = write
+        self._catalogue = catalogue
+        self._originals = originals
+        self._effect_of = effect_of
+
+    def keep(self, section: KeepSection, unwraps: Callable[[Endpoint], list[str | None]]) -> Keep | None:
+        """`unwraps` gives the places in a read's reply where its fields may be, likeliest first."""
+        kept = self._listed(section.fields, "fields")
+        for index, argument in kept.items():
+            argument.kept = True
+            if argument.default is not ...:
+                self._policy.fault(("keep", "fields", index), f"{quoted(argument.name)} is kept, so remove its default")
+        single = self._listed(section.one_at_a_time, "one_at_a_time")
+        for index, argument in single.items():
+            if not argument.kept:
+                self._policy.fault(("keep", "one_at_a_time", index), f"add {quoted(argument.name)} to keep.fields too")
+        for index, argument in self._listed(section.not_kept, "not_kept").items():
+            if argument.kept:
+                self._policy.fault(("keep", "not_kept", index), f"{quoted(argument.name)} is also in keep.fields")
+        if (read := self._read(section.source, ("keep", "from"))) is None:
+            return None
+
+        reply = success_schema(read)
+        places = {path: fields_of(unwrapped(reply, path, self._originals), self._originals) for path in unwraps(read)}
+        unwrap = max(places, key=lambda path: sum(argument.wire_name in places[path] for argument in kept.values()))
+        for index, argument in kept.items():
+            if argument.wire_name not in places[unwrap]:
+                message = (
+                    f"the documented result of {quoted(section.source)} has no {quoted(argument.wire_name)} to keep"
+                )
+                self._policy.fault(("keep", "fields", index), message + hint(argument.wire_name, places[unwrap]))
+        return Keep(
+            Lookup(read.operation, self._filled(read, self._inputs(read), ("keep", "from")), unwrap),
+            fields={argument.name: argument.wire_name for argument in kept.values()},
+            required=_names(argument for argument in kept.values() if argument.required),
+            one_at_a_time=_names(single.values()),
+        )
+
+    def exists(self, name: str, reference: str) -> dict[str, Lookup]:
+        trail = ("exists", name)
+        argument, read = self._policy.argument(name, *trail, visible=False), self._read(reference, trail)
+        if argument is None or read is None:
+            return {}
+        inputs = self._inputs(read)
+        if (key := _identifier(argument, read, inputs)) is None:
+            self._policy.fault(
+                trail, f"{quoted(reference)} has no input that {quoted(name)} could be; name a read by id"
+            )
+            return {}
+        if self._is_list(argument) and not self._is_list(key):
+            self._policy.fault(trail, f"{quoted(name)} is a list, but {quoted(reference)} looks up one value")
+        others = self._filled(read, [each for each in inputs if each is not key], trail)
+        return {argument.name: Lookup(read.operation, others | {argument.name: key.slot})}
+
+    def _listed(self, names: list[str], key: str) -> dict[int, Argument]:
+        found = {index: self._policy.argument(name, "keep", key, index) for index, name in enumerate(names)}
+        return {index: argument for index, argument in found.items() if argument}
+
+    def _is_list(self, argument: Argument) -> bool:
+        return "array" in types(argument.schema)
+
+    def _read(self, reference: str, trail: Trail) -> Endpoint | None:
+        read = self._catalogue.endpoint(reference, self._policy.at(*trail))
+        if read is None:
+            return None
+        if self._effect_of(read) != "read":
+            advice = "name a GET, or an operation that the overlay lists with `effect: read`"
+            self._policy.fault(trail, f"{quoted(reference)} is not a read; {advice}")
+            return None
+        self.reads.append(read)
+        return read
+
+    def _inputs(self, read: Endpoint) -> list[Argument]:
+        # A converter of its own keeps the read's schemas out of the package.
+        converter = Converter(self._originals)
+        body = object_body(read, converter)
+        inputs = arguments_of(read, body, converter)
+        sent = read.operation.body is not None and read.operation.body.required
+        for each in inputs:
+            each.required &= (sent or each.place != "body") and not each.supplied
+        return inputs
+
+    def _filled(self, read: Endpoint, inputs: list[Argument], trail: Trail) -> dict[str, Slot]:
+        filled = {}
+        for each in inputs:
+            source = self._source(each, read)
+            certain = source is not None and not source.kept and (source.required or source.supplied)
+            if source is not None and source.name not in filled and (certain or not each.required):
+                filled[source.name] = each.slot
+            elif each.required:
+                lack = "has no such argument" if source is None else "can be called without it"
+                self._policy.fault(
+                    trail, f"{quoted(read.route)} needs {quoted(each.wire_name)}, and {self._policy.name} {lack}"
+                )
+        return filled
+
+    def _source(self, wanted: Argument, read: Endpoint) -> Argument | None:
+        """The tool's argument for one of a read's inputs. An optional input takes only the very same parameter."""
+        slot = wanted.slot
+        if wanted.place == "path":
+            slot = "path", _counterpart(wanted.wire_name, read.operation.path, self._write.operation.path)
+        offered = [argument for argument in self._policy.arguments if not argument.whole_body and not wanted.whole_body]
+        same = [argument for argument in offered if argument.slot == slot and not argument.kept]
+        if not wanted.required:
+            return next((argument for argument in same if argument.place != "body"), None)
+        return next(iter(same or (argument for argument in offered if argument.wire_name == wanted.wire_name)), None)
+
+
+def _counterpart(variable: str, read_path: str, write_path: str) -> str:
+    """What the write calls a variable of the read's path: `/pets/{id}` and `/pets/{petId}/name` mean one pet."""
+    ours, theirs = _VARIABLE.split(read_path), _VARIABLE.split(write_path)
+    for index in range(1, min(len(ours), len(theirs)), 2):
+        if ours[index - 1] != theirs[index - 1]:
+            break
+        if ours[index] == variable:
+            return theirs[index]
+    return variable
+
+
+def _identifier(argument: Argument, read: Endpoint, inputs: list[Argument]) -> Argument | None:
+    """The input that takes the id: its namesake, else the path's last variable, else the only required one."""
+    inputs = [each for each in inputs if not each.whole_body]
+    last = _VARIABLE.findall(read.operation.path)[-1:]
+    required = [each for each in inputs if each.required]
+    likeliest = (
+        *(each for each in required if each.wire_name == argument.wire_name),
+        *(each for each in inputs if each.place == "path" and each.wire_name in last),
+        *(required if len(required) == 1 else ()),
+    )
+    return next(iter(likeliest), None)
+
+
+def _names(arguments: Iterable[Argument]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(argument.name for argument in arguments))

@@ -1,0 +1,147 @@
+"""The schema that a tool's arguments are validated against."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import jsonschema_rs
+
+from toolkiln_codegen.api import Schema
+from toolkiln_codegen.tools.arguments import Argument
+from toolkiln_codegen.tools.body import ObjectBody
+from toolkiln_codegen.tools.schemas import SAME_VALUE, Definitions, map_subschemas, target
+
+_NEVER: Schema = {"not": {}}
+
+
+def objection(value: Any, schema: Schema, definitions: Definitions) -> str | None:
+    """Why a schema refuses a value, if it does."""
+    reached: dict[str, Schema] = {}
+    pending = [schema]
+
+    def note(_: str, member: Schema) -> Schema:
+        pending.append(member)
+        return member
+
+    while pending:
+        map_subschemas(current := pending.pop(), note)
+        if "$ref" in current and (name := target(current)) not in reached:
+            reached[name] = note("", definitions[name])
+    validator = jsonschema_rs.Draft202012Validator(schema | {"$defs": reached}, validate_formats=False, offline=True)
+    return next((error.message for error in validator.iter_errors(value)), None)
+
+
+def body_is_sent(arguments: Iterable[Argument], body_required: bool) -> bool:
+    """Whether every call has a body, whatever the caller gives."""
+    return body_required or any(argument.is_property and argument.supplied for argument in arguments)
+
+
+def input_schema(arguments: list[Argument], body: ObjectBody | None, sent: bool, definitions: Definitions) -> Schema:
+    """`sent` is `body_is_sent`. When it is false, the body's demands wait until a body argument is given."""
+    visible = [argument for argument in arguments if argument.visible]
+    demanded = [argument for argument in visible if argument.required and not argument.supplied]
+    schema: Schema = {
+        "type": "object",
+        "properties": {argument.name: _annotated(argument) for argument in visible},
+        "required": [argument.name for argument in demanded if sent or not argument.is_property],
+        "additionalProperties": False,
+    }
+    if body is None:
+        return schema
+    if body.extra is not None:
+        schema["additionalProperties"] = body.extra or True
+        schema |= _extra_names(arguments, body)
+
+    translator = _Translator(arguments, definitions)
+    rules = [translator.rule(rule) for rule in body.rules]
+    demands: Schema = {"allOf": rules} if rules else {}
+    if sent:
+        return schema | demands
+    if waiting := [argument.name for argument in demanded if argument.is_property]:
+        demands["required"] = waiting
+    if demands:
+        parameters = [argument.name for argument in translator.parameters]
+        schema["if"] = {"propertyNames": {"enum": parameters}} if parameters else {"maxProperties": 0}
+        schema["else"] = demands
+    return schema
+
+
+def _annotated(argument: Argument) -> Schema:
+    schema = argument.schema
+    if argument.own_description is not None:
+        schema = schema | {"description": argument.own_description}
+    return schema if argument.default is ... else schema | {"default": argument.default}
+
+
+def _extra_names(arguments: list[Argument], body: ObjectBody) -> Schema:
+    """Keeps an open body from being a way around a hidden, renamed or read-only property."""
+    offered = [argument.name for argument in arguments if argument.visible]
+    barred = {*body.properties, *body.read_only, *(argument.name for argument in arguments)}.difference(offered)
+    names: Schema = {"not": {"enum": sorted(barred)}} if barred else {}
+    if body.extra_names:
+        names["anyOf"] = [{"enum": offered}, body.extra_names]
+    return {"propertyNames": names} if names else {}
+
+
+class _Translator:
+    """Restates a rule about the body as one about the arguments.
+
+    Those have other names, have parameters among them, and lack what the gateway supplies.
+    """
+
+    def __init__(self, arguments: list[Argument], definitions: Definitions) -> None:
+        self.definitions = definitions
+        self.properties = {argument.wire_name: argument for argument in arguments if argument.is_property}
+        self.parameters = [argument for argument in arguments if argument.visible and not argument.is_property]
+        self.hidden = {name: argument.hidden for name, argument in self.properties.items() if not argument.visible}
+        self.supplied = {name for name, argument in self.properties.items() if argument.supplied}
+        self.examined: set[str] = set()
+
+    def rule(self, rule: Schema) -> Schema:
+        self.examined = set()
+        translated = self._translate("", rule)
+        # A value that is filled in later cannot be judged now, so such a rule waits for the caller to give it.
+        return {"if": {"required": sorted(self.examined)}, "then": translated} if self.examined else translated
+
+    def _name(self, wire_name: str) -> str:
+        return self.properties[wire_name].name if wire_name in self.properties else wire_name
+
+    def _missable(self, wire_names: Iterable[str]) -> list[str]:
+        return [self._name(name) for name in wire_names if name not in self.supplied]
+
+    def _translate(self, _: str, rule: Schema) -> Schema:
+        rule = dict(rule)
+        also = [self.definitions[target(rule)]] if "$ref" in rule else []
+        for keyword in ("$ref", "propertyNames", "patternProperties", "unevaluatedProperties"):
+            rule.pop(keyword, None)
+        dependent = {name: {"required": names} for name, names in rule.get("dependentRequired", {}).items()}
+        for conditions in (dependent, rule.get("dependentSchemas", {})):
+            also += [condition for name, condition in conditions.items() if name in self.hidden]
+        if also:
+            rule["allOf"] = [*rule.get("allOf", ()), *also]
+        rule = map_subschemas(rule, lambda key, member: self._translate(key, member) if key in SAME_VALUE else member)
+
+        for name, member in rule.get("properties", {}).items():
+            if name in self.hidden and objection(self.hidden[name], member, self.definitions):
+                return _NEVER
+            if name in self.supplied and name not in self.hidden:
+                self.examined.add(self._name(name))
+        for keyword in ("properties", "dependentSchemas", "dependentRequired"):
+            if keyword in rule:
+                rule[keyword] = {
+                    self._name(name): self._missable(value) if keyword == "dependentRequired" else value
+                    for name, value in rule[keyword].items()
+                    if name not in self.hidden
+                }
+        if "required" in rule:
+            rule["required"] = self._missable(rule["required"])
+        return self._allowing_parameters(rule)
+
+    def _allowing_parameters(self, rule: Schema) -> Schema:
+        if "additionalProperties" in rule:
+            rule["properties"] = rule.get("properties", {}) | {argument.name: {} for argument in self.parameters}
+        if "minProperties" in rule:
+            certain = sum(argument.required and not argument.supplied for argument in self.parameters)
+            rule["minProperties"] = max(0, rule["minProperties"] + certain - len(self.supplied))
+        if "maxProperties" in rule:
+            rule["maxProperties"] = max(0, rule["maxProperties"] + len(self.parameters) - len(self.hidden))
+        return rule
