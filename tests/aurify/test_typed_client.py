@@ -1,7 +1,7 @@
 import pytest
+
 from aurify_mcp.client import UNSET, Client, UnexpectedStatus, models
 from aurify_mcp.client.api import create_transaction, create_wallet, get_wallet, list_transactions, list_wallet_types
-
 from tests.aurify.agent import FOOD, WHEN
 
 
