@@ -48,6 +48,12 @@ class Settings(Struct, frozen=True, kw_only=True):
         return "Settings(...)"
 
     @property
+    def url(self) -> str:
+        """Where a client on this machine finds the gateway."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.mcp_host, self.mcp_host)
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/mcp"
+
+    @property
     def timeout(self) -> float:
         return self.request_timeout_ms / 1000
 

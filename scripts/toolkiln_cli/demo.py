@@ -42,15 +42,13 @@ def command(
     sandbox = Aurify() if name == "aurify" else Aurea()
     with sandbox.serving() as upstream:
         settings = load_settings(server, dict.fromkeys(UNSET[name], "") | upstream)
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.mcp_host, settings.mcp_host)
-        url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}/mcp"
         if isinstance(sandbox, Aurify):
             login = f"{DEMO_EMAIL} with {DEMO_PASSWORD}, at {sandbox.auth_url}, to mint more tokens"
-            facts = {"URL": url, "Token": sandbox.token, "Login": login}
+            facts = {"URL": settings.url, "Token": sandbox.token, "Login": login}
             text = _welcome(name, facts, upstream | {"MCP_TOKEN": sandbox.token}, "get_wallet_summary")
         else:
             guarded = {"Token": "<your token>"} if settings.mcp_token or settings.mcp_jwks_url else {}
-            text = _welcome(name, {"URL": url} | guarded, upstream, "listCases")
+            text = _welcome(name, {"URL": settings.url} | guarded, upstream, "listCases")
         serve_http(server, settings, on_ready=lambda: typer.echo(text, err=True))
 
 

@@ -1,0 +1,89 @@
+"""`toolkiln connect`: the settings that point an MCP client at a gateway."""
+
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from toolkiln.errors import UsageError
+from toolkiln_cli.serve import Package
+
+if TYPE_CHECKING:
+    from toolkiln.registration import Server
+    from toolkiln.settings import Settings
+
+Client = Literal["hermes", "claude-desktop", "claude-code", "cursor", "vscode"]
+
+
+def command(
+    client: Annotated[
+        Client,
+        typer.Argument(
+            metavar="CLIENT", case_sensitive=False, help="hermes, claude-desktop, claude-code, cursor or vscode."
+        ),
+    ],
+    package: Package,
+    more: Annotated[list[str] | None, typer.Argument(metavar="[GLOB]...", help="More patterns for --include.")] = None,
+    include: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="For hermes: the tools to allow, in place of the read tools."),
+    ] = None,
+) -> None:
+    """Print the settings that connect a client to a gateway.
+
+    The settings go to stdout and the next steps to stderr. They follow PORT, MCP_HOST, MCP_TOOL_MODE and the
+    gateway's other variables, and hold a placeholder in place of any token.
+
+    \b
+    Examples:
+      toolkiln connect claude-code aurea > .mcp.json
+      toolkiln connect hermes aurify
+      toolkiln connect hermes aurify --include 'list_*' 'get_*' create_transaction
+    """
+    from toolkiln.auth import exposure, is_open
+    from toolkiln.package import load_server
+    from toolkiln.settings import load_settings
+    from toolkiln_cli.client_settings import FORMS, Target, short_name
+
+    if more and not include:
+        raise UsageError(f"Unexpected argument {more[0]!r}. Tool patterns go after --include.")
+    if include and client != "hermes":
+        raise UsageError(
+            f"--include is for hermes: the settings for {client} have no allowlist. "
+            "Give it a token with fewer scopes, or leave tools out of the overlay."
+        )
+    server = load_server(package)
+    settings = load_settings(server, offline=True)
+    if reason := exposure(server, settings):
+        raise UsageError(reason)
+    tools = _allowlist(server, settings, [*(include or []), *(more or [])]) if client == "hermes" else []
+    text, steps = FORMS[client](Target(short_name(server.name), settings.url, not is_open(server, settings), tools))
+    if "call_write_tool" in tools and settings.mcp_tool_mode == "search":
+        steps.append("In search mode, call_write_tool runs every write that the token may make.")
+    typer.echo(text)
+    typer.echo("\n" + "\n".join(steps), err=True)
+
+
+def _allowlist(server: "Server", settings: "Settings", patterns: list[str]) -> list[str]:
+    """Never empty, because Hermes takes an empty list to mean every tool."""
+    from toolkiln.arguments.problems import suggestion
+    from toolkiln.catalog import Catalog
+    from toolkiln.search import Search
+
+    catalog, searching = Catalog(server, settings), settings.mcp_tool_mode == "search"
+    listed = (Search(catalog) if searching else catalog).entries
+    if not patterns:
+        if reads := [name for name, entry in listed.items() if entry.tool.effect == "read"]:
+            return reads
+        raise UsageError("This package has no read tools. Name the tools to allow with --include.")
+
+    def why(pattern: str) -> str:
+        if searching:
+            return f" With MCP_TOOL_MODE=search a client sees only {', '.join(listed)}."
+        if any(fnmatchcase(tool.name, pattern) for tool in server.tools):
+            return " Destructive tools are off unless MCP_ALLOW_DELETE=true."
+        return suggestion(pattern, list(listed))
+
+    if unmatched := [pattern for pattern in patterns if not any(fnmatchcase(name, pattern) for name in listed)]:
+        raise UsageError("\n".join(f"--include {pattern!r} matches no tool.{why(pattern)}" for pattern in unmatched))
+    return [name for name in listed if any(fnmatchcase(name, pattern) for pattern in patterns)]
