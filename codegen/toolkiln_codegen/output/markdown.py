@@ -33,6 +33,11 @@ def value(data: Any) -> str:
     return code(compact(data))
 
 
+def notes(schema: Schema) -> str:
+    examples = (f"Example: {compact(example)}" for example in schema.get("examples", ())[:1])
+    return " ".join([schema.get("description", ""), *examples])
+
+
 def kind(schema: Schema) -> str:
     """A listed schema's type, in a few words."""
     if "enum" in schema and len(schema["enum"]) <= _VALUES_SHOWN:

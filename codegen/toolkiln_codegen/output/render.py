@@ -24,7 +24,7 @@ def render_package(package: Package) -> dict[str, str]:
     )
     # A large API repeats the same few descriptions thousands of times.
     environment.filters |= {"text": lru_cache(None)(markdown.text), "kind": markdown.kind}
-    environment.filters |= {"code": markdown.code, "value": markdown.value}
+    environment.filters |= {"code": markdown.code, "value": markdown.value, "notes": markdown.notes}
     environment.globals |= {"mark": MARK}
 
     def module(name: str, statements: dict[str, object], constants: dict[int, str] | None = None) -> str:

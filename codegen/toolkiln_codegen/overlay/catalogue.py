@@ -3,18 +3,27 @@
 from collections import defaultdict
 
 from toolkiln_codegen.api import Api, Endpoint, Unbuildable
-from toolkiln_codegen.overlay.faults import Faults, hint, quoted
+from toolkiln_codegen.overlay.faults import Faults, closest, hint, quoted
+from toolkiln_codegen.overlay.model import Overlay
 from toolkiln_codegen.yaml12 import Trail
+
+# Each hint compares a name with every operation, and an overlay for another API is wrong on every line.
+_MOST_HINTS = 100
 
 
 class Catalogue:
-    def __init__(self, api: Api, faults: Faults) -> None:
+    def __init__(self, api: Api, overlay: Overlay, faults: Faults) -> None:
         self._faults = faults
         self._named: dict[str, list[Endpoint | Unbuildable]] = defaultdict(list)
         self.entries: list[Endpoint | Unbuildable] = [*api.endpoints, *api.unbuildable]
         for entry in self.entries:
             for name in {entry.route, entry.operation_id or entry.route}:
                 self._named[name].append(entry)
+        self._mentioned = {*overlay.skip, *(tool.operation for tool in overlay.tools.values())}
+        claimed = {entry.route for reference in self._mentioned for entry in self.matches(reference)}
+        self.unclaimed = [entry for entry in self.entries if entry.route not in claimed]
+        """The operations that the overlay neither lists nor skips."""
+        self._hints_left = _MOST_HINTS
 
     def matches(self, reference: str) -> list[Endpoint | Unbuildable]:
         """`reference` is an operationId or "METHOD /path"."""
@@ -32,9 +41,22 @@ class Catalogue:
             routes = " or ".join(quoted(entry.route) for entry in found)
             self._faults.add(trail, f"{len(found)} operations have the id {quoted(reference)}; write {routes}")
         elif not found:
-            choices = [entry.route if " /" in reference else self.reference(entry) for entry in self.entries]
-            self._faults.add(trail, f"no operation {quoted(reference)}{hint(reference, choices)}")
+            self._faults.add(trail, f"no operation {quoted(reference)}{self._hint(reference)}")
         return found[0] if len(found) == 1 else None
+
+    def _hint(self, reference: str) -> str:
+        """A tool whose operation is gone was most likely renamed to one that the overlay does not know yet."""
+        self._hints_left -= 1
+        if self._hints_left < 0:
+            return ""
+        new, every = (
+            [entry.route if " /" in reference else self.reference(entry) for entry in entries]
+            for entries in (self.unclaimed if reference in self._mentioned else [], self.entries)
+        )
+        if closest(reference, new):
+            return hint(reference, new)
+        renamed = f"; if it was renamed, the overlay lacks {', '.join(map(quoted, new))}" if 0 < len(new) <= 3 else ""
+        return renamed or hint(reference, every)
 
     def endpoint(self, reference: str, trail: Trail) -> Endpoint | None:
         found = self.find(reference, trail)

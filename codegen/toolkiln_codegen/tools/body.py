@@ -5,8 +5,19 @@ from dataclasses import dataclass
 
 from toolkiln_codegen.api import Endpoint, Schema
 from toolkiln_codegen.tools.definitions import Converter
-from toolkiln_codegen.tools.schemas import UNIONS, Definitions, branches, flatten, parts, types
+from toolkiln_codegen.tools.schemas import (
+    SAME_VALUE,
+    UNIONS,
+    Definitions,
+    branches,
+    flatten,
+    parts,
+    subschemas,
+    target,
+    types,
+)
 
+_MOST_RULE_PARTS = 200
 _RULES = (
     "if",
     "then",
@@ -44,7 +55,9 @@ def object_body(endpoint: Endpoint, converter: Converter) -> ObjectBody | None:
     whole = flatten(schema, definitions)
     rules = [{key: part[key] for key in _RULES if key in part} for part, _ in parts(schema, definitions)]
     properties = dict(whole.get("properties", {}))
-    if not _is_object(whole) or any(_is_union(rule, properties, definitions) for rule in rules):
+    if not _is_object(whole) or _is_intricate(rules, definitions):
+        return None
+    if any(_is_union(rule, properties, definitions) for rule in rules):
         return None
 
     read_only = converter.read_only(endpoint.body)
@@ -75,6 +88,19 @@ def _is_object(whole: Schema) -> bool:
     if "type" in whole:
         return set(types(whole)) - {"null"} == {"object"}
     return "properties" in whole or "additionalProperties" in whole
+
+
+def _is_intricate(rules: list[Schema], definitions: Definitions) -> bool:
+    """Rules are restated with their references inlined, which a few nested unions would make enormous."""
+    pending = list(filter(None, rules))
+    for _ in range(_MOST_RULE_PARTS):
+        if not pending:
+            return False
+        rule = pending.pop()
+        pending += (member for keyword, member in subschemas(rule) if keyword in SAME_VALUE)
+        if "$ref" in rule:
+            pending.append(definitions[target(rule)])
+    return True
 
 
 def _is_union(rule: Schema, properties: dict[str, Schema], definitions: Definitions) -> bool:

@@ -1,6 +1,7 @@
 """Builds each tool from its endpoint and its overlay entry."""
 
 from collections import defaultdict
+from functools import partial
 
 from toolkiln.registration import Effect, Tool
 from toolkiln_codegen.api import Api, Endpoint, Schema
@@ -49,10 +50,12 @@ class ToolBuilder:
         policy.apply(self.converter.converted, reserved)
         self._check_scope(policy)
 
-        lookups = Lookups(policy, endpoint, self._catalogue, self._originals, self._effect_of)
+        lookups = Lookups(
+            policy, endpoint, self._catalogue, self._originals, self._effect_of, partial(self._unwraps, shaping)
+        )
         if effect == "read" and section.keep and not self._faults.is_unread(policy.at("effect")):
             policy.fault(("keep",), f"{name} is a read, and `keep` is for updates; remove it or correct `effect`")
-        keep = lookups.keep(section.keep, lambda read: self._unwraps(read, shaping)) if section.keep else None
+        keep = lookups.keep(section.keep) if section.keep else None
         exists = {key: lookup for entry in section.exists.items() for key, lookup in lookups.exists(*entry).items()}
 
         sent = body_is_sent(arguments, endpoint.operation.body is not None and endpoint.operation.body.required)
@@ -96,7 +99,7 @@ class ToolBuilder:
         stated = [section.effect for section in self._sections[endpoint.route] if section.effect]
         return max(stated, key=lambda effect: effect != "read", default=default_effect(endpoint))
 
-    def _unwraps(self, read: Endpoint, shaping: ResultSection) -> list[str | None]:
+    def _unwraps(self, shaping: ResultSection, read: Endpoint) -> list[str | None]:
         listed = [self._shaping(section).unwrap for section in self._sections[read.route]]
         return [*listed, self._overlay.result.unwrap, shaping.unwrap, None]
 

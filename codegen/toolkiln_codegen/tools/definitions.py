@@ -60,8 +60,6 @@ class Converter:
             kept["properties"] = {name: member for name, member in kept["properties"].items() if name not in absent}
         if absent and "required" in kept:
             kept["required"] = [name for name in kept["required"] if name not in absent]
-        if "oneOf" in kept and "anyOf" not in kept and self._branches_may_overlap(schema):
-            kept["anyOf"] = kept.pop("oneOf")
         if kept.get("format") == "binary":
             del kept["format"]
             kept["contentEncoding"] = "base64"
@@ -71,17 +69,13 @@ class Converter:
             kept, lambda keyword, member: self._request(member, absent if keyword in SAME_VALUE else frozenset())
         )
 
-    def _branches_may_overlap(self, schema: Schema) -> bool:
-        """True if what tells the branches apart is gone from a request, where `oneOf` would refuse good values."""
-        return "discriminator" in schema or any(self.read_only(branch) for branch in schema["oneOf"])
-
     def _request_reference(self, name: str, absent: frozenset[str]) -> str:
         original = self.originals[name]
         if absent := absent - self.read_only({"$ref": REFERENCE + name}):
             whole = flatten(original, self.originals)
             absent &= {*whole.get("properties", ()), *whole.get("required", ())}
         if absent:
-            name += ":" + sha256(ascii(sorted(absent)).encode()).hexdigest()[:8]
+            name += "." + sha256(ascii(sorted(absent)).encode()).hexdigest()[:8]
         return self._refer(name, partial(self._request, original, absent))
 
     def _result(self, schema: Schema) -> Schema:

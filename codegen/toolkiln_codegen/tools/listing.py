@@ -58,6 +58,8 @@ class Lister:
         shown = dict(self._fitted(argument.schema, BODY_BYTES if argument.whole_body else ARGUMENT_BYTES))
         if argument.place != "body" and "null" in types(shown):
             _set_types(shown, [name for name in types(shown) if name != "null"])
+            if values := [value for value in shown.get("enum", ()) if value is not None]:
+                shown["enum"] = values
         if argument.own_description is not None:
             shown["description"] = argument.own_description
         if argument.kept:
@@ -86,8 +88,11 @@ class Lister:
                     return shown
             except _TooLarge:
                 continue
-        whole = flatten(schema, self._definitions)
-        shown = self._outline(whole, top=True)
+        return self._closed(flatten(schema, self._definitions), top=True)
+
+    def _closed(self, whole: Schema, top: bool) -> Schema:
+        """Where a schema is cut: its type and its items' type, with fields only named."""
+        shown = self._outline(whole, top)
         if "array" in types(shown):
             items = self._outline(flatten(whole.get("items", {}), self._definitions), top=False)
             shown["items"] = items | ({"items": {}} if "array" in types(items) else {})
@@ -99,15 +104,16 @@ class Lister:
         if self._nodes_left < 0 or len(around) > 40:
             raise _TooLarge
         whole = flatten(schema, self._definitions)
-        inside = id(schema) in around
+        if id(schema) in around:
+            return self._closed(whole, top)
         around = (*around, id(schema))
-        if options := [] if inside else self._options(whole):
+        if options := self._options(whole):
             return self._union(whole, options, depth, around, top)
-        opened = depth > 0 and not inside
+        opened = depth > 0
         shown = self._outline(whole, top, name_fields=not opened)
         if "array" in types(shown):
             items = whole.get("items") or ({"anyOf": whole["prefixItems"]} if "prefixItems" in whole else {})
-            shown["items"] = {} if inside else self._show(items, depth, around)
+            shown["items"] = self._show(items, depth, around)
         if opened and (properties := whole.get("properties")):
             shown["properties"] = {name: self._show(each, depth - 1, around) for name, each in properties.items()}
             if required := [name for name in whole.get("required", ()) if name in properties]:

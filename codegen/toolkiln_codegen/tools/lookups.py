@@ -13,14 +13,18 @@ from toolkiln_codegen.tools.body import object_body
 from toolkiln_codegen.tools.definitions import Converter
 from toolkiln_codegen.tools.policy import Policy
 from toolkiln_codegen.tools.results import fields_of, success_schema, unwrapped
-from toolkiln_codegen.tools.schemas import Definitions, types
+from toolkiln_codegen.tools.schemas import Definitions
 from toolkiln_codegen.yaml12 import Trail
 
 _VARIABLE = re.compile(r"\{([^{}]*)\}")
 
 
 class Lookups:
-    """Settles one tool's reads. `effect_of` gives any endpoint's effect, as the overlay has it."""
+    """Settles one tool's reads.
+
+    `effect_of` gives any endpoint's effect as the overlay has it, and `unwraps` the places in its reply where the
+    record may be, likeliest first.
+    """
 
     def __init__(
         self,
@@ -29,6 +33,7 @@ class Lookups:
         catalogue: Catalogue,
         originals: Definitions,
         effect_of: Callable[[Endpoint], Effect],
+        unwraps: Callable[[Endpoint], list[str | None]],
     ) -> None:
         self.reads: list[Endpoint] = []
         self._policy = policy
@@ -36,9 +41,9 @@ class Lookups:
         self._catalogue = catalogue
         self._originals = originals
         self._effect_of = effect_of
+        self._unwraps = unwraps
 
-    def keep(self, section: KeepSection, unwraps: Callable[[Endpoint], list[str | None]]) -> Keep | None:
-        """`unwraps` gives the places in a read's reply where its fields may be, likeliest first."""
+    def keep(self, section: KeepSection) -> Keep | None:
         kept = self._listed(section.fields, "fields")
         for index, argument in kept.items():
             argument.kept = True
@@ -55,7 +60,9 @@ class Lookups:
             return None
 
         reply = success_schema(read)
-        places = {path: fields_of(unwrapped(reply, path, self._originals), self._originals) for path in unwraps(read)}
+        places = {
+            path: fields_of(unwrapped(reply, path, self._originals), self._originals) for path in self._unwraps(read)
+        }
         unwrap = max(places, key=lambda path: sum(argument.wire_name in places[path] for argument in kept.values()))
         for index, argument in kept.items():
             if argument.wire_name not in places[unwrap]:
@@ -72,7 +79,7 @@ class Lookups:
 
     def exists(self, name: str, reference: str) -> dict[str, Lookup]:
         trail = ("exists", name)
-        argument, read = self._policy.argument(name, *trail, visible=False), self._read(reference, trail)
+        argument, read = self._policy.argument(name, *trail), self._read(reference, trail)
         if argument is None or read is None:
             return {}
         inputs = self._inputs(read)
@@ -81,17 +88,14 @@ class Lookups:
                 trail, f"{quoted(reference)} has no input that {quoted(name)} could be; name a read by id"
             )
             return {}
-        if self._is_list(argument) and not self._is_list(key):
-            self._policy.fault(trail, f"{quoted(name)} is a list, but {quoted(reference)} looks up one value")
         others = self._filled(read, [each for each in inputs if each is not key], trail)
-        return {argument.name: Lookup(read.operation, others | {argument.name: key.slot})}
+        reply = success_schema(read)
+        unwrap = next((path for path in self._unwraps(read) if unwrapped(reply, path, self._originals)), None)
+        return {argument.name: Lookup(read.operation, others | {argument.name: key.slot}, unwrap)}
 
     def _listed(self, names: list[str], key: str) -> dict[int, Argument]:
         found = {index: self._policy.argument(name, "keep", key, index) for index, name in enumerate(names)}
         return {index: argument for index, argument in found.items() if argument}
-
-    def _is_list(self, argument: Argument) -> bool:
-        return "array" in types(argument.schema)
 
     def _read(self, reference: str, trail: Trail) -> Endpoint | None:
         read = self._catalogue.endpoint(reference, self._policy.at(*trail))

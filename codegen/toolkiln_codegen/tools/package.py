@@ -14,7 +14,7 @@ def build_package(api: Api, overlay: Overlay | None, faults: Faults) -> Package:
     """With no overlay, every operation is a tool. Raises all the faults found, those in `faults` already included."""
     if overlay is None:
         overlay = Overlay(tools={endpoint.name: ToolSection(operation=endpoint.route) for endpoint in api.endpoints})
-    catalogue = Catalogue(api, faults)
+    catalogue = Catalogue(api, overlay, faults)
     builder = ToolBuilder(api, overlay, catalogue, faults)
     tools = tuple(
         builder.build(name, section, endpoint)
@@ -33,19 +33,12 @@ def build_package(api: Api, overlay: Overlay | None, faults: Faults) -> Package:
 
 def _unlisted(overlay: Overlay, catalogue: Catalogue, faults: Faults) -> tuple[str, ...]:
     listed = {entry.route: name for name, tool in overlay.tools.items() for entry in catalogue.matches(tool.operation)}
-    skipped = set()
     for reference in overlay.skip:
-        if entry := catalogue.find(reference, ("skip", reference)):
-            skipped.add(entry.route)
-            if entry.route in listed:
-                message = (
-                    f"{quoted(reference)} is skipped, but is also the tool {listed[entry.route]}; remove one of them"
-                )
-                faults.add(("skip", reference), message)
+        if (entry := catalogue.find(reference, ("skip", reference))) and entry.route in listed:
+            message = f"{quoted(reference)} is skipped, but is also the tool {listed[entry.route]}; remove one of them"
+            faults.add(("skip", reference), message)
     unlisted = []
-    for entry in catalogue.entries:
-        if entry.route in listed or entry.route in skipped:
-            continue
+    for entry in catalogue.unclaimed:
         if isinstance(entry, Unbuildable):
             catalogue.refuse(entry, ("skip",))
         else:

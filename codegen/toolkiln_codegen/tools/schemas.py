@@ -19,6 +19,18 @@ _SINGLES = frozenset(
 )
 
 
+def subschemas(schema: Schema) -> list[tuple[str, Schema]]:
+    """Each direct subschema, with its keyword."""
+    found = []
+
+    def note(keyword: str, member: Schema) -> Schema:
+        found.append((keyword, member))
+        return member
+
+    map_subschemas(schema, note)
+    return found
+
+
 def map_subschemas(schema: Schema, change: Callable[[str, Schema], Schema]) -> Schema:
     """A copy with each direct subschema replaced by `change(keyword, subschema)`."""
     copy = dict(schema)
@@ -30,6 +42,19 @@ def map_subschemas(schema: Schema, change: Callable[[str, Schema], Schema]) -> S
         elif keyword in _SINGLES and isinstance(value, dict):
             copy[keyword] = change(keyword, value)
     return copy
+
+
+def reachable(schema: Schema, definitions: Definitions) -> dict[str, Schema]:
+    """The definitions that a schema refers to, at any remove."""
+    reached: dict[str, Schema] = {}
+    pending = [schema]
+    while pending:
+        current = pending.pop()
+        pending += (member for _, member in subschemas(current))
+        if "$ref" in current and (name := target(current)) not in reached:
+            reached[name] = definitions[name]
+            pending.append(reached[name])
+    return reached
 
 
 def target(schema: Schema) -> str:
@@ -82,6 +107,10 @@ def flatten(schema: Schema, definitions: Definitions) -> Schema:
     for part, optional in parts(schema, definitions):
         if optional and "type" in part and "null" not in types(part):
             part["type"] = [*types(part), "null"]
+        if optional and "const" in part:
+            part["enum"] = [part.pop("const")]
+        if optional and "enum" in part and None not in part["enum"]:
+            part["enum"] = [*part["enum"], None]
         for keyword, value in part.items():
             merged[keyword] = _merge(keyword, merged[keyword], value) if keyword in merged else value
     return merged

@@ -8,25 +8,15 @@ import jsonschema_rs
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.tools.arguments import Argument
 from toolkiln_codegen.tools.body import ObjectBody
-from toolkiln_codegen.tools.schemas import SAME_VALUE, Definitions, map_subschemas, target
+from toolkiln_codegen.tools.schemas import SAME_VALUE, Definitions, map_subschemas, reachable, target
 
 _NEVER: Schema = {"not": {}}
 
 
 def objection(value: Any, schema: Schema, definitions: Definitions) -> str | None:
     """Why a schema refuses a value, if it does."""
-    reached: dict[str, Schema] = {}
-    pending = [schema]
-
-    def note(_: str, member: Schema) -> Schema:
-        pending.append(member)
-        return member
-
-    while pending:
-        map_subschemas(current := pending.pop(), note)
-        if "$ref" in current and (name := target(current)) not in reached:
-            reached[name] = note("", definitions[name])
-    validator = jsonschema_rs.Draft202012Validator(schema | {"$defs": reached}, validate_formats=False, offline=True)
+    whole = schema | {"$defs": reachable(schema, definitions)}
+    validator = jsonschema_rs.Draft202012Validator(whole, validate_formats=False, offline=True)
     return next((error.message for error in validator.iter_errors(value)), None)
 
 
@@ -93,7 +83,8 @@ class _Translator:
         self.properties = {argument.wire_name: argument for argument in arguments if argument.is_property}
         self.parameters = [argument for argument in arguments if argument.visible and not argument.is_property]
         self.hidden = {name: argument.hidden for name, argument in self.properties.items() if not argument.visible}
-        self.supplied = {name for name, argument in self.properties.items() if argument.supplied}
+        # Defaults are not among these, since they are filled in before validation.
+        self.supplied = {*self.hidden, *(name for name, argument in self.properties.items() if argument.kept)}
         self.examined: set[str] = set()
 
     def rule(self, rule: Schema) -> Schema:
@@ -140,7 +131,7 @@ class _Translator:
         if "additionalProperties" in rule:
             rule["properties"] = rule.get("properties", {}) | {argument.name: {} for argument in self.parameters}
         if "minProperties" in rule:
-            certain = sum(argument.required and not argument.supplied for argument in self.parameters)
+            certain = sum((each.required or each.default is not ...) and not each.kept for each in self.parameters)
             rule["minProperties"] = max(0, rule["minProperties"] + certain - len(self.supplied))
         if "maxProperties" in rule:
             rule["maxProperties"] = max(0, rule["maxProperties"] + len(self.parameters) - len(self.hidden))
