@@ -57,7 +57,7 @@ class Entry:
 
 class Catalog:
     def __init__(self, server: Server, settings: Settings) -> None:
-        schemas = load_schemas(server)
+        self.schemas = schemas = load_schemas(server)
         self.entries = {
             tool.name: Entry(tool, schemas, settings.mcp_max_result_chars)
             for tool in server.tools

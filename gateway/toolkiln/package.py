@@ -48,6 +48,7 @@ class _ToolSchemas(msgspec.Struct):
     input: Raw
     listed: Raw
     fill: Raw = Raw(b"null")
+    result: Raw = Raw(b"true")
 
 
 class Schemas(msgspec.Struct):
