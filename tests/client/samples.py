@@ -83,6 +83,7 @@ MESSY = document(
     {
         **{name: record(**{f"own{number}": TEXT}) for number, name in enumerate(AWKWARD_SCHEMAS)},
         "Json": {"anyOf": [TEXT, {"type": "array", "items": ref("Json")}, {"additionalProperties": ref("Json")}]},
+        "Nest": {"type": "array", "items": {"allOf": [ref("Nest"), {"items": {"minItems": 1}}]}},
         "Node": record(child={"allOf": [ref("Node"), record(depth=NUMBER)]}, twin=ref("Twin")),
         "Twin": record(node=ref("Node")) | {"type": ["object", "null"]},
         "Base": record(["size"], size={"type": "number"}, place=record(town=TEXT)),
@@ -104,6 +105,8 @@ MESSY = document(
             free={"type": "object"},
             counts={"type": "object", "additionalProperties": NUMBER},
             mixed=record(total=NUMBER) | {"additionalProperties": ref("Base")},
+            nulls={"type": "array", "items": {"type": "null"}},
+            nest=ref("Nest"),
             anything={},
             bare={"type": "array"},
             pair={"type": "array", "prefixItems": [TEXT, NUMBER]},

@@ -120,6 +120,10 @@ def test_any_reply_is_read_and_only_undocumented_nulls_are_not_sent_back(messy, 
     assert without_nulls(messy.models.Shapes.from_dict(reply).to_dict()) == without_nulls(reply)
 
 
+def test_a_list_of_nulls_is_read(messy):
+    assert messy.models.Shapes.from_dict({"nulls": [None, {}]}).nulls == [None, {}]
+
+
 def test_importing_an_endpoint_imports_no_model_and_no_generator(messy):
     program = f"import sys, {messy.folder.name}.client.api.shapes; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", program], cwd=messy.folder.parent, capture_output=True, text=True)

@@ -56,6 +56,7 @@ class Components:
         self._names = class_names(name for name in schemas if not _only_forwards(name, schemas[name]))
         self._modules = set(map(module_name, self._names.values()))
         self._references: dict[str, Schema] = {}
+        self._containers: dict[Any, Schema] = {}
         self._hoisted: dict[Any, Schema] = {}
         self._unfilled: deque[tuple[Component, list[Part], tuple[str, ...]]] = deque()
 
@@ -102,20 +103,29 @@ class Components:
         return union([self._of_type(kind, parts, sole, files) for kind in types]) if types else None
 
     def _of_type(self, kind: str, parts: list[Part], name: str, files: tuple[str, ...]) -> Schema:
-        if kind == "array":
-            items = [part.inside(part.schema["items"], "item") for part in parts if part.schema.get("items")]
-            mixed = any(part.schema.get("prefixItems") for part in parts)
-            return {"type": "array", "items": ANY if mixed else self._inner(items)}
-        if kind != "object":
+        if kind not in ("array", "object"):
             return {"type": kind} if kind in _SCALARS.values() else ANY
-        if not any(part.schema.get("properties") for part in parts):
-            return {"type": "object", "additionalProperties": self._extras(parts)}
+        if kind == "array" or not any(part.schema.get("properties") for part in parts):
+            return self._container(kind, parts)
         key = name or (tuple(part.home for part in parts), files)
         if key not in self._hoisted:
             model = self._add(name or self._free_name(parts[-1].home, key), description(parts))
             self._unfilled.append((model, parts, files))
             self._hoisted[key] = {"$ref": REFERENCE + model.name}
         return self._hoisted[key]
+
+    def _container(self, kind: str, parts: list[Part]) -> Schema:
+        """A list or a map. One that holds itself is untyped inside."""
+        key = (kind, *(part.home for part in parts))
+        if key not in self._containers:
+            self._containers[key] = ANY
+            if kind == "object":
+                self._containers[key] = {"type": kind, "additionalProperties": self._extras(parts)}
+            else:
+                items = [part.inside(part.schema["items"], "item") for part in parts if part.schema.get("items")]
+                mixed = any(part.schema.get("prefixItems") for part in parts)
+                self._containers[key] = {"type": kind, "items": ANY if mixed else self._inner(items)}
+        return self._containers[key]
 
     def _inner(self, parts: Sequence[Part]) -> Schema:
         return self._normal(parts) or ANY

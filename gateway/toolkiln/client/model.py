@@ -84,6 +84,8 @@ _layout: Callable[[type], tuple[dict[str, _Field], Any]] = cache(_read_layout)
 
 
 def choices(hint: Any) -> tuple[Any, ...]:
+    if hint is None:  # As in `list[None]`, where typing leaves it as written.
+        return (NoneType,)
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
 
