@@ -8,7 +8,7 @@ from toolkiln.registration import Tool
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import Fact, differ, was_now
 from toolkiln_codegen.diff.package import Package
-from toolkiln_codegen.diff.policy import Version, compare_tool
+from toolkiln_codegen.diff.policy import Version, comparable_inputs, compare_tool
 from toolkiln_codegen.diff.schemas import SharedSchemas, compare_schemas
 from toolkiln_codegen.diff.server import auth_mode, compare_server
 from toolkiln_codegen.diff.wire import route, route_on_the_wire
@@ -82,7 +82,7 @@ def _schemas(old: Package, new: Package, former: Mapping[str, str], shared: Shar
     fills: dict[str, tuple[Schema, Schema]] = {}
     for name, was in former.items():
         before, after = old.schemas.tools[was], new.schemas.tools[name]
-        inputs[name] = before.input, after.input
+        inputs[name] = comparable_inputs(Version(old.tools[was], before.input), Version(new.tools[name], after.input))
         fills[name] = before.fill or {}, after.fill or {}
         if before.result and after.result:
             results[name] = before.result, after.result

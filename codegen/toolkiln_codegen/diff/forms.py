@@ -70,7 +70,8 @@ class Definitions:
 
     def __init__(self, schemas: Mapping[str, Any], budget: int) -> None:
         self._schemas = schemas
-        self._names = {id(schema): name for name, schema in schemas.items()}
+        # After a colon comes the use that a schema was converted for.
+        self._names = {id(schema): name.partition(":")[0] for name, schema in schemas.items()}
         self._budget = budget
 
     def name(self, parts: Iterable[Schema]) -> str:

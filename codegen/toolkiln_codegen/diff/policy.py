@@ -52,6 +52,27 @@ def compare_tool(old: Version, new: Version) -> Iterator[Fact]:
     yield from compare_rest(before, after, _JUDGED)
 
 
+def comparable_inputs(old: Version, new: Version) -> tuple[Schema, Schema]:
+    """The argument schemas, less what would be misjudged in them.
+
+    The overlay's defaults are judged as policy. A top-level `else` holds what an optional body demands once any
+    of it is given, which cannot break a call that had no body.
+    """
+    supplied = {*old.tool.defaults, *new.tool.defaults}
+
+    def prepared(version: Version) -> Schema:
+        schema = {keyword: value for keyword, value in version.input.items() if keyword not in ("if", "else")}
+        if "else" in version.input and "else" in new.input and old.tool.operation.body:
+            schema["allOf"] = [*schema.get("allOf", ()), version.input["else"]]
+        schema["properties"] = {
+            name: {key: value for key, value in argument.items() if key != "default"} if name in supplied else argument
+            for name, argument in version.arguments.items()
+        }
+        return schema
+
+    return prepared(old), prepared(new)
+
+
 def _access(old: Tool, new: Tool) -> Iterator[Fact]:
     if old.scope != new.scope:
         detail = was_now(old.scope, new.scope)

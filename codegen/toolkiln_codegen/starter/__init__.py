@@ -1,0 +1,85 @@
+"""Writes a starter overlay, or adds a document's new operations to an overlay that exists."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from toolkiln.errors import UsageError
+from toolkiln_codegen.document import read_api
+from toolkiln_codegen.overlay.load import parse_overlay, patch_files
+from toolkiln_codegen.overlay.model import Overlay
+from toolkiln_codegen.starter.appending import append
+from toolkiln_codegen.starter.plan import Additions, plan
+from toolkiln_codegen.yaml12 import decode
+
+SCHEMA_FILE = "toolkiln-overlay.schema.json"
+_BLANK = Path(__file__).with_name("overlay.yaml")
+_CODECS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+
+
+def init(spec: str, path: Path, tags: Sequence[str] = (), read_only: bool = False) -> Additions:
+    """On any failure the file stays as it was."""
+    try:
+        raw = path.read_bytes() if path.exists() else b""
+        start = raw if raw.strip() else _BLANK.read_bytes()
+        overlay, faults = parse_overlay(start, str(path))
+        additions = plan(read_api(spec, patch_files(overlay, path.parent, faults)), overlay, faults, tags, read_only)
+        extended = _extended(start, str(path), overlay, additions)
+        if extended != raw:
+            _replace(path, extended)
+        if f"$schema={SCHEMA_FILE}" in decode(extended, str(path)):
+            _replace(path.with_name(SCHEMA_FILE), f"{json.dumps(Overlay.model_json_schema(), indent=2)}\n".encode())
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    return additions
+
+
+def _extended(raw: bytes, name: str, overlay: Overlay, additions: Additions) -> bytes:
+    text = decode(raw, name)
+    # The byte order mark, and the byte order, are whatever gives the same bytes back.
+    codec = next(codec for codec in _CODECS if raw.endswith(text.encode(codec)))
+    mark = raw.removesuffix(text.encode(codec))
+    expected: dict[str, Any] = overlay.model_dump(by_alias=True, exclude_unset=True)
+    for section, entries in vars(additions).items():
+        text = append(text, section, entries)
+        if entries and section == "scopes":
+            expected[section] = [*overlay.scopes, *(entry.value for entry in entries)]
+        elif entries:
+            expected[section] = expected.get(section, {}) | {entry.key: entry.value for entry in entries}
+
+    extended = mark + text.encode(codec)
+    if not _means(extended, Overlay.model_validate(expected)):
+        raise UsageError(
+            f"{name} is unchanged: adding to it would alter what it says. Write `scopes`, `tools` and `skip` as "
+            "plain lists and mappings, with no alias, merge key or null in their place."
+        )
+    return extended
+
+
+def _means(raw: bytes, expected: Overlay) -> bool:
+    try:
+        overlay, faults = parse_overlay(raw, "")
+    except UsageError:
+        return False
+    return overlay == expected and not faults.messages
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """The new file is whole before it takes the old one's place."""
+    path = path.resolve()
+    if path.exists() and path.read_bytes() == content:
+        return
+    if path.exists() and not os.access(path, os.W_OK):
+        raise UsageError(f"{path} is read-only")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,66 @@
+"""What `init` adds to an overlay, and how it is spelled in YAML so that a document's text stays text."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from toolkiln_codegen.printable import printable
+
+_PLAIN = re.compile(r"[A-Za-z_](?:[A-Za-z0-9_./-]|:(?=[A-Za-z]))*")
+# YAML 1.1's words too, for the editors and linters that still follow it.
+_MEANINGFUL = frozenset({"null", "true", "false", "yes", "no", "on", "off", "y", "n"})
+_LONGEST_NOTE = 100
+_LONGEST_SIMPLE_KEY = 1000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A key of `tools` or `skip` with its value, or an item of `scopes`, which has no key."""
+
+    key: str | None
+    value: Any
+    note: str = ""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """Why a guess needs a look: for a key of the value, or under "" for all of it."""
+
+
+def scalar(text: str) -> str:
+    return text if _PLAIN.fullmatch(text) and text.lower() not in _MEANINGFUL else quoted(text)
+
+
+def quoted(value: Any) -> str:
+    """JSON that YAML reads alike. YAML has no surrogate pairs, and takes some characters only as escapes."""
+    return re.sub(
+        r"[^ -~\U00010000-\U0010ffff]",
+        lambda found: found[0] if found[0].isprintable() else f"\\u{ord(found[0]):04x}",
+        json.dumps(value, ensure_ascii=False),
+    )
+
+
+def comment(text: str) -> str:
+    words = " ".join(text.split())
+    words = words if len(words) <= _LONGEST_NOTE else words[: _LONGEST_NOTE - 3] + "..."
+    # An editor would take its schema from a comment that starts with this name.
+    return f"# {printable(words)}".replace("yaml-language-server", "yaml language server")
+
+
+def block_lines(entry: Entry, step: str) -> list[str]:
+    """`step` is one level of indentation."""
+    if entry.key is None:
+        return [f"- {scalar(entry.value)}"]
+    key = scalar(entry.key)
+    lines = [comment(entry.note)] if entry.note else []
+    if isinstance(entry.value, str):
+        value = scalar(entry.value) + _mark(entry, "")
+        return lines + ([f"{key}: {value}"] if len(key) < _LONGEST_SIMPLE_KEY else [f"? {key}", f": {value}"])
+    lines.append(f"{key}:")
+    return lines + [f"{step}{name}: {scalar(value)}{_mark(entry, name)}" for name, value in entry.value.items()]
+
+
+def _mark(entry: Entry, key: str) -> str:
+    return f"  {comment(f'CHECK: {entry.doubts[key]}')}" if key in entry.doubts else ""
+
+
+def flow_text(entry: Entry) -> str:
+    return quoted(entry.value) if entry.key is None else f"{quoted(entry.key)}: {quoted(entry.value)}"
