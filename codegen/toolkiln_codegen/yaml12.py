@@ -32,6 +32,12 @@ _NUMBER = re.compile(
 )
 # Java writes an emoji as JSON does, as two escapes, which the C parser refuses.
 _SURROGATE_PAIR = re.compile(r"\\(?:\\|u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2}))")
+_HINTS = {
+    r"^ *\t": "indent with spaces, not tabs",
+    "^```": "remove the Markdown fence",
+    "^ *\xa0|[:-]\xa0": "replace the no-break space with a plain one",
+    "^<{7}": "resolve the merge conflict",
+}
 _STANDARD = "tag:yaml.org,2002:"
 _TEXT_TAGS = {"!", *(_STANDARD + name for name in ("str", "timestamp", "binary"))}
 _TAGS = _TEXT_TAGS | {_STANDARD + name for name in ("int", "float", "bool", "null", "map", "seq", "set", "merge")}
@@ -57,7 +63,7 @@ def load(raw: bytes, name: str) -> Any:
 
 
 def load_located(raw: bytes, name: str, *, sparse: bool = False) -> Located:
-    """`sparse` is for large files: it keeps no lines, and only the texts of numbers and booleans."""
+    """`sparse` is for large files: it keeps only the texts of numbers and booleans, and duplicates that disagree."""
     text = decode(raw, name)
     try:
         return _Builder(text, name, sparse).build()
@@ -66,7 +72,9 @@ def load_located(raw: bytes, name: str, *, sparse: bool = False) -> Located:
             return load_located(joined.encode(), name, sparse=sparse)
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         context = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-        raise UsageError(f"{name}:{line}: not valid YAML: {error.problem}{context}") from None
+        near = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+        hint = next((f"; {advice}" for sign, advice in _HINTS.items() if re.search(sign, near, re.MULTILINE)), "")
+        raise UsageError(f"{name}:{line}: not valid YAML: {error.problem}{context}{hint}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise UsageError(f"{name}:{line}: not valid YAML: {error.reason} (U+{error.character:04X})") from None
@@ -180,13 +188,14 @@ class _Builder:
             if key == "<<" and not event.style:
                 self._merge(event, mapping, trail)
                 continue
-            if own.setdefault(key, event) is not event:
-                self.found.duplicates.append((here, _line(event), _line(own[key])))
             if not self.sparse:
                 self.found.lines[here] = _line(event)
             if key in mapping:
                 self._forget(mapping[key], here)
-            mapping[key] = self._value(next(self.events), here)
+            value = self._value(next(self.events), here)
+            if own.setdefault(key, event) is not event and not (self.sparse and mapping[key] == value):
+                self.found.duplicates.append((here, _line(event), _line(own[key])))
+            mapping[key] = value
         return mapping
 
     def _merge(self, event: Any, mapping: dict[str, Any], trail: Trail) -> None:

@@ -38,8 +38,9 @@ def test_half_a_surrogate_pair_stays_spelt_out(tmp_path):
     assert only(read(tmp_path, posting({"description": "a\ud83d"}))).body == {"description": "a\\ud83d"}
 
 
-def test_repeated_prose_is_no_reason_to_stop(tmp_path):
-    assert only(read(tmp_path, YAML + "              description: Later\n")).body["description"] == "Later"
+def test_repeated_prose_and_keys_that_agree_are_no_reason_to_stop(tmp_path):
+    text = YAML + "              description: Later\n              type: string\n"
+    assert only(read(tmp_path, text)).body == {"type": "string", "description": "Later"}
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,10 @@ def test_repeated_prose_is_no_reason_to_stop(tmp_path):
         ("a.yaml", "openapi: 3.1.0", 'no "paths"'),
         ("a.yaml", YAML + "  /things: {get: {}}", 'a.yaml:12: the key "/things" is already on line 4'),
         ("a.json", '{"paths": {"/a": {"get": {}}, "/a": {"put": {}}}}', 'the key "/a" twice'),
-        ("a.json", '{\n"openapi": 3 // three\n}', "a.json:2: not valid JSON"),
+        ("a.json", '{\n"openapi": 3 // three\n}', "a.json:2: not valid JSON: JSON has no comments"),
+        ("a.json", '{"openapi": 3,\n}', "remove the comma"),
+        ("a.yaml", "info:\n\ttitle: A", "a.yaml:2: .* not tabs"),
+        ("a.yaml", "```yaml\n" + YAML, "Markdown fence"),
         pytest.param("a.json", "[" * 200_000, "limit of 128 levels", id="very deep"),
         pytest.param("a.json", '{"openapi": 3, "paths": ' + '{"a":' * 200 + "1" + "}" * 201, "128 levels", id="deep"),
     ],
@@ -106,6 +110,7 @@ def test_references_are_relative_to_the_file_that_has_them(tmp_path):
         ("../.private/keys.json", "not hidden"),
         ("notes.txt", ".yaml, .yml or .json"),
         ("{folder}/project/api/types.json", "relative path"),
+        ("a\0.json", "relative path"),
         ("missing.json", "no file missing.json"),
         ("types.json#/nowhere", "points to nothing"),
     ],

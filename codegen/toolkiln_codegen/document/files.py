@@ -61,19 +61,27 @@ def parse(raw: bytes, name: str) -> Any:
     text = yaml12.decode(raw, name)
     if re.match(r"\s*<", text):
         raise UsageError(f"{name}: this is HTML or XML, not an OpenAPI document; give the JSON or YAML file itself")
-    if re.match(r"\s*[{\[]", text):
+    if re.match(r"\s*([{\[]|/[/*])", text):
         try:
             return _from_json(text, name)
         except json.JSONDecodeError as error:
             # YAML would read JSON's usual slips, such as a comment after a value, as part of the value.
             if not name.lower().endswith((".yaml", ".yml")):
-                raise UsageError(f"{name}:{error.lineno}: not valid JSON: {error.msg}") from None
-    return from_yaml(yaml12.load_located(raw, name, sparse=True), name)
+                raise UsageError(f"{name}:{error.lineno}: not valid JSON: {_json_problem(error)}") from None
+    return _from_yaml(yaml12.load_located(raw, name, sparse=True), name)
 
 
-def from_yaml(located: yaml12.Located, name: str) -> Any:
+def _json_problem(error: json.JSONDecodeError) -> str:
+    if error.doc.startswith(("//", "/*"), error.pos):
+        return "JSON has no comments"
+    if re.search(r",\s*[}\]]$", error.doc[: error.pos + 1]) or re.match(r",\s*[}\]]", error.doc[error.pos :]):
+        return "remove the comma after the last item"
+    return error.msg
+
+
+def _from_yaml(located: yaml12.Located, name: str) -> Any:
     for trail, line, first in located.duplicates:
-        if not _is_harmless(str(trail[-1])):
+        if not (_is_harmless(str(trail[-1])) or "example" in trail):
             raise UsageError(f'{name}:{line}: the key "{trail[-1]}" is already on line {first}; remove one of them')
     for trail, text in located.texts.items():
         _restore_text(located.value, trail, text)

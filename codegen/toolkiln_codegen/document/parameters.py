@@ -31,7 +31,7 @@ def declared_parameters(route: Route, references: References) -> list[Raw]:
             listed = references.find(listed["$ref"]).value
         for given in filter(None, as_list(listed)):
             parameter = references.follow(given)
-            place, name = as_text(parameter.get("in")).lower(), as_text(parameter.get("name"))
+            place, name = as_text(parameter.get("in")).strip().lower(), as_text(parameter.get("name"))
             if not place and f"{{{name}}}" in route.path:
                 place = "path"
             if place not in (*PLACES, "querystring", "body", "formdata"):

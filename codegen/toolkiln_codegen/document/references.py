@@ -90,7 +90,7 @@ class References:
                 f'$ref "{reference}" is not a local file, and references are never fetched: save the document '
                 "and what it refers to in one folder, and refer to them by relative paths"
             )
-        if "%00" in uri or reference.lower().lstrip().startswith(("/", "\\", "file:")):
+        if "\0" in unquote(uri) or reference.lower().lstrip().startswith(("/", "\\", "file:")):
             raise Fault(f'$ref "{reference}" must be a relative path')
         path = Path(os.path.realpath(url2pathname(parts.path)))
         name = Path(os.path.relpath(path, self._path.parent))
