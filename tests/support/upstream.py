@@ -35,8 +35,8 @@ class Upstream(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 1024
 
-    def __init__(self, answer=lambda request: Answer()):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, answer=lambda request: Answer(), port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.answer = answer
         self.received = []
         self.url = f"http://127.0.0.1:{self.server_port}"
