@@ -1,5 +1,6 @@
 """The registered tools: finding one, and listing those that a caller may use."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -68,8 +69,8 @@ class Catalog:
     def usable(self, caller: Caller) -> list[Entry]:
         return [entry for entry in self.entries.values() if caller.may_use(entry.tool)]
 
-    def unknown(self, name: str, caller: Caller) -> Refusal:
-        nearest = suggestion(name, [entry.tool.name for entry in self.usable(caller)])
+    def unknown(self, name: str, caller: Caller, others: Iterable[str] = ()) -> Refusal:
+        nearest = suggestion(name, [*others, *(entry.tool.name for entry in self.usable(caller))])
         return Refusal("unknown_tool", f"Unknown tool: {name[:100]}.{nearest}")
 
     def _listing(self, scopes: frozenset[str] | None) -> bytes:

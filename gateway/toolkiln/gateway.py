@@ -99,7 +99,7 @@ class Gateway:
         seconds = perf_counter() - call.started
         entry = self.catalog.entries.get(call.name)
         if self._search and not call.tool:
-            entry = self._search.entries.get(call.name, entry)
+            entry = self._search.audited(call)
         call.tool = entry.tool if entry else None
         self._audit.write(call, outcome, seconds, entry.names if entry else ())
         if self._metrics:

@@ -1,0 +1,33 @@
+"""Text as search terms: names split into words, and words reduced to their stems."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from unicodedata import normalize
+
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+"""Chinese and Japanese put no spaces between words, so each of their characters counts as one."""
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(_HUMP.sub(" ", normalize("NFKC", text)).lower())
+
+
+class Stemmer:
+    """SQLite's Porter stemmer, which also drops accents. Words are only ever stored, so none can be an operator."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect(":memory:")
+        self._database.executescript(
+            "CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter', content='');"
+            "CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance);"
+        )
+
+    def stems(self, some: Iterable[str]) -> dict[str, str]:
+        distinct = list(set(some))
+        self._database.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(distinct))
+        found = dict(self._database.execute("SELECT doc, term FROM stems"))
+        self._database.rollback()
+        return {word: found.get(row, word) for row, word in enumerate(distinct)}
