@@ -1,8 +1,11 @@
 """The entry point: names the subcommands and turns a user's mistake into a message and exit code 2."""
 
+import atexit
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -56,4 +59,21 @@ def main() -> None:
         app(prog_name="toolkiln")
     except UsageError as error:
         typer.echo(str(error), err=True)
-        sys.exit(2)
+        _exit(2)
+    except SystemExit as done:
+        _exit(int(done.code or 0))
+
+
+def _exit(code: int) -> NoReturn:
+    """Skips the interpreter's teardown once pyreqwest has run.
+
+    Its thread can still be waiting for the GIL, and then teardown aborts the process. A script would read that exit
+    code as a failed call, and might repeat a write that worked.
+    """
+    if "pyreqwest" not in sys.modules:
+        sys.exit(code)
+    atexit._run_exitfuncs()
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code)

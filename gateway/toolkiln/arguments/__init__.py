@@ -4,6 +4,7 @@ from typing import Any
 
 import jsonschema_rs
 
+from toolkiln.arguments.integers import respell_integers
 from toolkiln.arguments.problems import describe, unknown
 from toolkiln.arguments.slips import repair
 from toolkiln.errors import Refusal
@@ -22,7 +23,6 @@ class Arguments:
         )
         properties = schema.get("properties", {})
         self._names = frozenset(properties)
-        self._integers = {name for name, one in properties.items() if one is not True and _is_integer(one)}
         taken = set(tool.renamed.values())
         self._slots: dict[str, Slot] = {
             name: (place, name)
@@ -50,10 +50,7 @@ class Arguments:
             problems += [unknown(name, ()) for name in arguments.keys() - self._names if self._is_reserved(name)]
         if problems:
             raise invalid(self._tool.name, problems)
-        for name in self._integers.intersection(arguments):
-            if isinstance(arguments[name], float):  # 5.0 is an integer to JSON Schema, but not to most servers.
-                arguments[name] = int(arguments[name]) if arguments[name].is_integer() else arguments[name]
-        return arguments
+        return respell_integers(arguments, self._validator)
 
     def place(self, arguments: dict[str, Any]) -> Values:
         tool, values, fields = self._tool, Values(), {}
@@ -78,7 +75,3 @@ class Arguments:
 def invalid(tool: str, problems: list[str]) -> Refusal:
     listed = "".join(f"\n- {problem}" for problem in dict.fromkeys(problems))
     return Refusal("invalid", f"Nothing was done. Fix these arguments and call {tool} again:{listed}")
-
-
-def _is_integer(schema: Any) -> bool:
-    return bool(schema) and schema.get("type") in ("integer", ["integer", "null"])

@@ -14,8 +14,11 @@ _TYPES = {bool: "boolean", int: "integer", float: "number", list: "array", dict:
 def repair(arguments: dict[str, Any], errors: list[ValidationError]) -> dict[str, Any] | None:
     """A copy with every unambiguous slip mended, or None if there is none."""
     fixes = {path: value for error in errors for path, value in (_fixes(error) or {}).items()}
-    if not fixes:
-        return None
+    return with_changes(arguments, fixes) if fixes else None
+
+
+def with_changes(arguments: dict[str, Any], fixes: dict[Path, Any]) -> dict[str, Any]:
+    """Copies only what it changes."""
     root, copied = dict(arguments), set()
     for path, value in fixes.items():
         holder: Any = root
@@ -24,10 +27,10 @@ def repair(arguments: dict[str, Any], errors: list[ValidationError]) -> dict[str
                 copied.add(path[:depth])
                 holder[step] = holder[step].copy()
             holder = holder[step]
-        if value is _OMIT:
-            del holder[path[-1]]
-        else:
+        if value is not _OMIT:
             holder[path[-1]] = value
+        elif holder[path[-1]] is None:  # The validator reports an infinite number as a null too.
+            del holder[path[-1]]
     return root
 
 

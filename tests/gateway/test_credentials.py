@@ -1,0 +1,64 @@
+"""Modes `none` and `forward`, and where the upstream credential goes."""
+
+import pytest
+
+from tests.gateway import bank
+from tests.support.processes import free_port, generate, serve, toolkiln
+
+
+def test_mode_none_is_open_on_loopback_and_forwards_no_token(open_package, api):
+    with serve(open_package, BFF_BASE_URL=f"{api.url}/v2/") as gateway:
+        assert not gateway.call("get_statement").is_error
+        assert not gateway.call("pay", {"amount": 1}, "some-token").is_error
+    assert [(request.target, "authorization" in request.headers) for request in api.received] == [
+        ("/v2/statement", False),
+        ("/v2/payments", False),
+    ]
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::"])
+def test_mode_none_refuses_to_start_on_the_network_unchecked(open_package, api, host):
+    done = toolkiln("serve", open_package, BFF_BASE_URL=api.url, MCP_HOST=host, PORT=free_port())
+    assert done.returncode == 2 and "MCP_TOKEN" in done.stderr
+
+
+def test_mcp_token_guards_mode_none(open_package, api):
+    with serve(open_package, BFF_BASE_URL=api.url, MCP_TOKEN="right", BFF_API_KEY="gateway-key") as gateway:
+        assert [gateway.post("tools/list", {}, token).status_code for token in (None, "wrong", "right")] == [
+            401,
+            401,
+            200,
+        ]
+        gateway.call("get_statement", token="right")
+    assert api.received[0].headers["authorization"] == "Bearer gateway-key"
+
+
+@pytest.mark.parametrize(
+    ("scheme", "key", "place", "expected"),
+    [
+        ({"type": "http", "scheme": "bearer"}, "k1", "authorization", "Bearer k1"),
+        ({"type": "http", "scheme": "basic"}, "user:pa ss", "authorization", "Basic dXNlcjpwYSBzcw=="),
+        ({"type": "apiKey", "in": "header", "name": "X-Key"}, "k1", "x-key", "k1"),
+        ({"type": "apiKey", "in": "query", "name": "key"}, "a&b=c", "target", "/statement?key=a%26b%3Dc"),
+        ({"type": "apiKey", "in": "cookie", "name": "sid"}, "a;b==", "cookie", "sid=a%3Bb=="),
+    ],
+)
+def test_the_api_key_goes_where_the_document_says(tmp_path, api, scheme, key, place, expected):
+    components = bank.DOCUMENT["components"] | {"securitySchemes": {"main": scheme}}
+    package = generate(tmp_path, bank.DOCUMENT | {"components": components, "security": [{"main": []}]})
+    assert toolkiln("call", package, "get_statement", BFF_BASE_URL=api.url, BFF_API_KEY=key).returncode == 0
+    seen = api.received[0].headers | {"target": api.received[0].target}
+    assert seen[place] == expected
+    assert ("authorization" in seen) == (place == "authorization")
+
+
+def test_mode_forward_gives_each_caller_their_own_key(tmp_path, api):
+    package = generate(tmp_path, bank.DOCUMENT, bank.overlay({"mode": "forward"}))
+    with serve(package, BFF_BASE_URL=api.url, BFF_API_KEY="not-this-one") as gateway:
+        assert gateway.post("tools/call", {"name": "get_statement"}).status_code == 401
+        for key in ("key-one", "key-two"):
+            gateway.call("get_statement", token=key)
+    assert [request.headers["authorization"] for request in api.received] == ["Bearer key-one", "Bearer key-two"]
+    guard = {"MCP_JWKS_URL": api.url, "MCP_JWT_ISSUER": "i", "MCP_JWT_AUDIENCE": "a"}
+    done = toolkiln("serve", package, BFF_BASE_URL=api.url, **guard)
+    assert done.returncode == 2 and "forward" in done.stderr

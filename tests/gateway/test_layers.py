@@ -1,0 +1,34 @@
+"""Imports run one way, and the general code knows no particular API."""
+
+import re
+import subprocess
+import sys
+
+from tests.support.processes import ROOT, environment
+
+SERVING = """
+import sys
+from toolkiln.package import load_server
+from toolkiln.protocol.app import create_app
+from toolkiln.settings import load_settings
+import toolkiln.serving
+server = load_server("aurify")
+create_app(server, load_settings(server))
+print(*sys.modules)
+"""
+
+
+def test_serving_loads_no_build_step_client_or_unused_option(urls, tmp_path):
+    done = subprocess.run([sys.executable, "-c", SERVING], env=environment(**urls), cwd=tmp_path, capture_output=True)
+    loaded = set(done.stdout.decode().split())
+    assert "aurify_mcp.tools" in loaded
+    unwanted = {"toolkiln_codegen", "aurify_mcp.client", "yaml", "jinja2", "jwt", "jmespath", "sqlite3", "redis", "mcp"}
+    assert not loaded & unwanted
+
+
+def test_the_runtime_and_the_generator_name_no_api():
+    sources = [
+        path for root in ("gateway", "codegen") for path in (ROOT / root).rglob("*") if path.suffix in (".py", ".jinja")
+    ]
+    assert len(sources) > 50
+    assert [path.name for path in sources if re.search("aurify|aurea", path.read_text(), re.IGNORECASE)] == []

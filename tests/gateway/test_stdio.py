@@ -1,0 +1,60 @@
+"""`serve --stdio` runs the same pipeline."""
+
+import json
+
+import pytest
+from mcp import Client, StdioServerParameters, stdio_client
+from mcp_types import ElicitResult
+
+from tests.gateway.bank import EVERYTHING, token
+from tests.support.processes import MODERN, TOOLKILN, environment, message, toolkiln
+
+
+def start(package, log, **settings):
+    arguments = [*TOOLKILN[1:], "serve", str(package), "--stdio"]
+    parameters = StdioServerParameters(command=TOOLKILN[0], args=arguments, env=environment(**settings), cwd=package)
+    return stdio_client(parameters, errlog=log)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_scopes_apply_and_the_audit_log_is_on_stderr(exchange_package, urls, api, tmp_path, mode):
+    with (tmp_path / "stderr").open("w") as log:
+        async with Client(start(exchange_package, log, MCP_TOKEN=token("look"), **urls), mode=mode) as client:
+            assert "pay" not in [tool.name for tool in (await client.list_tools()).tools]
+            assert not (await client.call_tool("get_statement", {})).is_error
+            assert "scope pay" in (await client.call_tool("pay", {"amount": 1})).content[0].text
+    assert [request.headers["authorization"] for request in api.received] == ["Bearer upstream-jwt-of-one"]
+    lines = (tmp_path / "stderr").read_text().splitlines()
+    assert [json.loads(line)["outcome"] for line in lines] == ["ok", "denied"]
+
+
+@pytest.mark.anyio
+async def test_the_user_is_asked_to_confirm(exchange_package, urls, api, tmp_path):
+    answers = ["decline", "accept"]
+
+    async def answer(context, params):
+        return ElicitResult(action=answers.pop(0), content={})
+
+    with (tmp_path / "stderr").open("w") as log:
+        server = start(exchange_package, log, MCP_TOKEN=EVERYTHING, MCP_ALLOW_DELETE="true", **urls)
+        async with Client(server, elicitation_callback=answer) as client:
+            for number in "12":
+                await client.call_tool("close_account", {"id": number, "confirm": True})
+    assert [request.target for request in api.received] == ["/accounts/2"]
+
+
+def test_calls_piped_in_are_all_answered_and_a_repeated_key_is_refused(exchange_package, urls, api):
+    _, body = message("tools/call", {"name": "pay", "arguments": {"amount": 1}}, MODERN)
+    lines = [json.dumps(body | {"id": number}) for number in range(3)]
+    lines[1] = lines[1].replace('"amount": 1', '"amount": 1, "amount": 900')
+    done = toolkiln("serve", exchange_package, "--stdio", stdin="\n".join(lines), MCP_TOKEN=EVERYTHING, **urls)
+    replies = {reply["id"]: reply for reply in map(json.loads, done.stdout.splitlines())}
+    assert (done.returncode, replies[1]["error"]["code"]) == (0, -32700)
+    assert not replies[0]["result"]["isError"] and not replies[2]["result"]["isError"]
+    assert [request.json["amount"] for request in api.received] == [1, 1]
+
+
+def test_the_token_is_required(exchange_package, urls):
+    done = toolkiln("serve", exchange_package, "--stdio", **urls)
+    assert done.returncode == 2 and "MCP_TOKEN" in done.stderr
