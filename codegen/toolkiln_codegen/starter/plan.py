@@ -23,10 +23,10 @@ class Additions:
 
 
 def plan(api: Api, overlay: Overlay, faults: Faults, tags: Sequence[str], read_only: bool) -> Additions:
-    catalogue = Catalogue(api, faults)
-    known = _known_routes(overlay, catalogue, faults)
+    catalogue = Catalogue(api, overlay, faults)
+    _refuse_stale(overlay, catalogue, faults)
     wanted = _wanted_tags(api, tags)
-    new = sorted((entry for entry in catalogue.entries if entry.route not in known), key=_reading_order)
+    new = sorted(catalogue.unclaimed, key=_reading_order)
     # Those that are left out get names too, so that a name does not depend on the narrowing.
     names = name_tools([entry for entry in new if isinstance(entry, Endpoint)], overlay.tools)
 
@@ -54,13 +54,14 @@ def plan(api: Api, overlay: Overlay, faults: Faults, tags: Sequence[str], read_o
     return additions
 
 
-def _known_routes(overlay: Overlay, catalogue: Catalogue, faults: Faults) -> set[str]:
+def _refuse_stale(overlay: Overlay, catalogue: Catalogue, faults: Faults) -> None:
     """An entry that names no operation stops everything: were it renamed, it would come back without its guards."""
-    found = [catalogue.find(tool.operation, ("tools", name, "operation")) for name, tool in overlay.tools.items()]
-    found += [catalogue.find(reference, ("skip", reference)) for reference in overlay.skip]
+    for name, tool in overlay.tools.items():
+        catalogue.find(tool.operation, ("tools", name, "operation"))
+    for reference in overlay.skip:
+        catalogue.find(reference, ("skip", reference))
     if faults.messages:
         raise UsageError("\n".join([*faults.messages, f"{faults.file} is unchanged. Mend it, then run init again."]))
-    return {entry.route for entry in found if entry}
 
 
 def _wanted_tags(api: Api, tags: Sequence[str]) -> set[str]:
