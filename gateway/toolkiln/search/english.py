@@ -22,46 +22,44 @@ VERBS = {
         read retrieve search see show tell view
     """),
     "create": _set("""
-        add attach book build connect create define enter insert install log make new onboard open post provision
-        publish record register reserve save send start store submit upload write
+        add allocate attach book build connect create define enter grant insert install issue log make new onboard open
+        post provision publish record register reserve save send start store submit upload write
     """),
     "update": _set("""
-        activate adjust alter amend assign bump change correct deactivate decrease disable edit enable fix give increase
-        lower mark modify move patch raise reduce rename replace set switch turn update
+        activate adjust alter amend assign bump change correct deactivate decrease disable edit enable extend fix give
+        increase lower mark modify move patch raise reduce rename replace rotate set switch toggle turn update
     """),
     "delete": _set("""
-        cancel clean clear delete destroy detach discard disconnect drop erase forget purge release remove retire revoke
-        rid trash unlink wipe
+        cancel clean clear decommission delete destroy detach discard disconnect dismiss drop erase evict forget kick
+        lift purge release remove retire revoke rid trash unlink wipe
     """),
 }
 
 PHRASES = {
     "how many": "count",
     "number of": "count",
-    "how do i": "",
-    "how can i": "",
-    "how to": "",
+    r"how (?:do i|can i|to)": "",
     "give me": "show",
     "get rid": "delete",
-    "take down": "delete",
-    "throw away": "delete",
-    "tear down": "delete",
-    "set up": "create",
-    "spin up": "create",
-    "sign up": "create",
-    "pull up": "show",
-    "bring up": "show",
+    r"(?:take|tear|shut)(?: it| them)? down": "delete",
+    r"throw(?: it| them)? away": "delete",
+    r"(?:don t|no longer) (?:need|want)": "delete",
+    r"(?:need|want|d like) an?": "create",
+    r"(?:set|spin|sign) up": "create",
+    r"(?:pull|bring) up": "show",
     "pull in": "import",
     "kick off": "start",
     "turn off": "disable",
     "turn on": "enable",
     "who am i": "show current user",
-    "logged in": "authenticated",
-    "signed in": "authenticated",
+    r"(?:logged|signed) in": "authenticated",
     "coming up": "upcoming",
-    "at once": "bulk",
-    "in one go": "bulk",
+    "at once|in one go": "bulk",
 }
+"""Patterns, each with the plain words that stand in for it."""
+
+OBJECT = _set("a an it me my our that the them these this those")
+"""Second in a sentence, one of these makes the first word a command, whatever it is."""
 
 MANY = _set("all batch bulk bunch each every everything many multiple several these those")
 LISTING = _set("all filter find get list paginate query search")
@@ -93,13 +91,16 @@ SYNONYMS = [
         "status state",
         "health healthy status ready alive",
         "settings configuration preferences options",
-        "history log audit",
+        "history log audit activity",
         "user profile account",
         "permission access rights privilege",
         "token key credential secret password",
         "type kind model",
         "tag label",
         "note comment memo",
+        "message post chat",
+        "auto automatic automation",
+        "subnet prefix cidr",
         "image photo picture",
         "file attachment document",
         "job task",
@@ -107,9 +108,10 @@ SYNONYMS = [
         "schedule recurring repeating upcoming cron",
         "latest newest recent last",
         "available free unused spare",
-        "vendor supplier manufacturer provider",
+        "vendor supplier manufacturer provider merchant payee",
         "customer client tenant",
         "transaction payment purchase expense bill pay paid spend spent buy bought",
+        "transaction income deposit salary paycheck",
         "limit cap quota allow maximum",
     )
 ]

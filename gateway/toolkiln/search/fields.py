@@ -10,8 +10,9 @@ from toolkiln.registration import Tool
 from toolkiln.search.english import FILLER, LISTING
 from toolkiln.search.words import words
 
-WEIGHTS = {"subject": 1.0, "title": 1.5, "summary": 0.7, "description": 0.4, "arguments": 0.5, "result": 0.15}
+WEIGHTS = {"title": 1.5, "summary": 0.7, "description": 0.4, "arguments": 0.5, "result": 0.1}
 Fields = dict[str, frozenset[str]]
+"""The keys of `WEIGHTS`, and a "subject" and an "owner": the refunds and the orders of /orders/{id}/refunds."""
 
 _SUMMARY_END = re.compile(r"\n|(?<=\.) ")
 _RESULT_DEPTH = 2
@@ -45,6 +46,7 @@ class Reader:
         summary, *rest = _SUMMARY_END.split(tool.description, maxsplit=1)
         return {
             "subject": split("".join(nouns[-1:])),
+            "owner": split("".join(nouns[-2:-1])),
             "title": split(tool.name).union(*map(split, segments(tool))),
             "summary": split(summary),
             "description": split("".join(rest)),

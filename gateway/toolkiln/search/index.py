@@ -14,9 +14,9 @@ from toolkiln.search.fields import WEIGHTS, Fields, Reader, segments
 from toolkiln.search.intent import agreement, kind_of, read_task
 from toolkiln.search.words import Stemmer, words
 
-_SATURATION, _LENGTH = 0.9, 0.4
+_SATURATION, _LENGTH = 0.9, 0.5
 """BM25's k1 and b."""
-_SYNONYM, _PREFIX, _VERB = 0.6, 0.5, 0.5
+_SYNONYM, _PREFIX, _VERB = 0.75, 0.5, 0.5
 """What a match counts for, against 1 for the word itself."""
 _LATER = 0.8
 """In "the orders of this customer", the first thing named is the one wanted and the rest narrows it."""
@@ -35,8 +35,8 @@ class Index:
         stems = self._stemmer.stems(set().union(*SYNONYMS, *(field for one in texts for field in one.values())))
         stemmed = cache(lambda field: frozenset(map(stems.__getitem__, field)))
         fields = [{name: stemmed(field) for name, field in one.items()} for one in texts]
-        self._subjects = [one["subject"] for one in fields]
-        self._nouns = frozenset().union(*self._subjects)
+        self._subjects = [(one["subject"], one["owner"]) for one in fields]
+        self._nouns = frozenset().union(*(one["subject"] for one in fields))
         self._postings = _postings(fields)
         self._vocabulary = sorted(self._postings)
         # People shorten "pull-requests" to "PR".
@@ -52,10 +52,26 @@ class Index:
 
     def find(self, query: str, limit: int, allowed: Callable[[Tool], bool]) -> list[Tool]:
         task = read_task(query)
+        terms = self._terms(task.words)
+        wanted = next((stem for stem, word in terms.items() if stem in self._nouns and word not in _ALL_VERBS), None)
+        if wanted and terms[wanted].endswith("s") and not wanted.endswith("s"):
+            task = task._replace(many=True)
+        scores, matched = self._scores(terms, wanted)
+        fit = cache(lambda kind: agreement(task, kind))
+        focus = cache(lambda subject, owner: _focus(subject, owner, matched))
+        name = query.strip()
+        ranked = (
+            (tool.name == name, score * fit(self._kinds[row]) * focus(*self._subjects[row]), -row)
+            for row, score in scores.items()
+            if allowed(tool := self._tools[row])
+        )
+        return [self._tools[-row] for *_, row in heapq.nlargest(limit, ranked)]
+
+    def _scores(self, terms: dict[str, str], wanted: str | None) -> tuple[dict[int, float], set[str]]:
+        """Each tool's BM25 score, where a word counts once by its best reading, and all the readings."""
         scores: dict[int, float] = defaultdict(float)
-        matched: set[str] = set()
-        emphasis = 1.0
-        for stem, word in self._terms(task.words).items():
+        matched, emphasis = set(), 1.0
+        for stem, word in terms.items():
             best: dict[int, float] = {}
             for term, share in self._readings(stem, word):
                 matched.add(term)
@@ -65,18 +81,9 @@ class Index:
                         best[row] = weight * share
             for row, weight in best.items():
                 scores[row] += weight
-            if stem in self._nouns and word not in _ALL_VERBS:
+            if stem == wanted:
                 emphasis = _LATER
-        fits = {kind: agreement(task, kind) for kind in set(self._kinds)}
-        # Of "port" and "port template", a task that says only "port" means the first.
-        covered = cache(lambda subject: 1 + len(subject & matched) / max(len(subject), 1))
-        name = query.strip()
-        ranked = (
-            (tool.name == name, score * fits[self._kinds[row]] * covered(self._subjects[row]), -row)
-            for row, score in scores.items()
-            if allowed(tool := self._tools[row])
-        )
-        return [self._tools[-row] for *_, row in heapq.nlargest(limit, ranked)]
+        return scores, matched
 
     def _terms(self, said: list[str]) -> dict[str, str]:
         """Each stem to look for, in the task's order, with the word that it came from."""
@@ -94,6 +101,12 @@ class Index:
         if len(word) > _SHORTEST_PREFIX:
             start, end = (bisect_left(self._vocabulary, edge) for edge in (word, word + "\U0010ffff"))
             yield from ((longer, _PREFIX) for longer in self._vocabulary[start:end])
+
+
+def _focus(subject: frozenset[str], owner: frozenset[str], matched: set[str]) -> float:
+    """A task that says only "order" means /orders, then /orders/{id}/refunds, and only then /order-templates."""
+    named, owner_named = ((len(some & matched) / max(len(some), 1)) ** 2 for some in (subject, owner))
+    return 1 + named + owner_named * (2 - named) / 4
 
 
 def _postings(tools: list[Fields]) -> dict[str, dict[int, float]]:

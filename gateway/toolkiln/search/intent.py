@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from toolkiln.registration import Tool
-from toolkiln.search.english import MANY, ONE, PHRASES, QUESTION, VERBS
+from toolkiln.search.english import MANY, OBJECT, ONE, PHRASES, QUESTION, VERBS
 from toolkiln.search.words import words
 
-_PHRASE = re.compile(rf"\b(?:{'|'.join(PHRASES)})\b")
+_PHRASES = [(re.compile(rf"\b(?:{pattern})\b"), plain) for pattern, plain in PHRASES.items()]
 _NUMBER = re.compile(r"(?<!\S)#?\d+[.,?!]?(?!\S)")
 """Probably an id, which part of a date or an address is not."""
+_UNDOES = re.compile(r"un(?!i|der)\w{3,}(?<!d)(?<!ble)").fullmatch
+"""Matches "unpin", and not "unit", "unpaid" or "unavailable"."""
 _ACTION_OF = {verb: action for action, verbs in VERBS.items() for verb in verbs}
 _METHODS = {"POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
 
@@ -17,6 +19,7 @@ _METHODS = {"POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "del
 class Task(NamedTuple):
     words: list[str]
     action: str | None
+    """A key of `VERBS`, "change" for a write of no clear kind, or None."""
     many: bool
     one: bool
 
@@ -31,10 +34,20 @@ class Kind(NamedTuple):
 
 
 def read_task(query: str) -> Task:
-    said = _PHRASE.sub(lambda found: PHRASES[found[0]], " ".join(words(query))).split()
+    text = " ".join(words(query))
+    for phrase, plain in _PHRASES:
+        text = phrase.sub(plain, text)
+    said = text.split()
+    first, second, *_ = *said, "", ""
     action = next((_ACTION_OF[word] for word in said if word in _ACTION_OF), None)
-    if not QUESTION.isdisjoint(said[:1]) or (not action and query.rstrip().endswith("?")):
+    if first in QUESTION:
         action = "read"
+    elif first not in _ACTION_OF and _UNDOES(first):
+        action, said = "change", [*said, "delete", first[2:]]
+    elif not action and query.rstrip().endswith("?"):
+        action = "read"
+    elif not action and second in OBJECT:
+        action = "change"
     one = not ONE.isdisjoint(said) or bool(_NUMBER.search(query))
     return Task(said, action, not MANY.isdisjoint(said), one)
 
@@ -57,6 +70,8 @@ def agreement(task: Task, kind: Kind) -> float:
     """A factor for the score of each tool of this kind. It is never 0: a verb is a hint, and may be misread."""
     if task.action is None:
         factor = 0.85 if kind.action == "delete" else 1.0
+    elif task.action == "change":
+        factor = {"read": 0.65, "create": 0.9, "delete": 0.9}.get(kind.action, 1.0)
     elif kind.action == task.action:
         factor = 1.0
     elif kind.action == "other":
