@@ -152,8 +152,7 @@ def _join_constants(forms: list[Form]) -> list[Form]:
     constants = [form for form in forms if form.values]
     if len(constants) < 2:
         return forms
-    joined = {
-        "enum": [value for form in constants for value in (form.values or {}).values()],
-        "description": [text for form in constants for text in form.each("description")],
-    }
+    joined: Schema = {"enum": [value for form in constants for value in (form.values or {}).values()]}
+    if texts := [text for form in constants for text in form.each("description")]:
+        joined["description"] = texts
     return [Form(forms[0].type, (joined,)), *(form for form in forms if not form.values)]
