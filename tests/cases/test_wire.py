@@ -5,14 +5,15 @@ import json
 import pytest
 
 from tests.cases.expectations import CASES, assert_request, scripted, spelt
-from tests.support.processes import generate, serve
+from tests.client.packages import build
+from tests.support.processes import serve
 from tests.support.upstream import Upstream
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_case(name, tmp_path):
     case = CASES[name]
-    package = generate(tmp_path, case.get("spec_text") or case["spec"])
+    package = build(tmp_path, case.get("spec_text") or case["spec"]).folder
     with Upstream() as upstream, serve(package, BFF_BASE_URL=upstream.url, MCP_ALLOW_DELETE="true") as gateway:
         for call in case["calls"]:
             upstream.received.clear()
