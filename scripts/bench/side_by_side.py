@@ -1,0 +1,116 @@
+"""toolkiln beside FastMCP, the npm peer and stock openapi-python-client, on the same inputs in one run."""
+
+import shutil
+import statistics
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+from typing import Any
+
+from bench import gateways
+from bench.clients import HANDSHAKE, MODERN, Message
+from bench.load import Figures, Work, call, first_listing, interleaved
+from bench.processes import TOOLKILN, Process, timed
+from bench.report import Ratio
+from bench.upstream import envelope, identifier, nginx, page
+from toolkiln_codegen import yaml12
+
+Start = Callable[[], AbstractContextManager[Process]]
+ARGUMENTS = {"page_size": 10, "wallet_id": identifier(1), "sort_order": "desc"}
+# The least that each ratio must be, and the goal.
+TARGETS = {(1, "FastMCP"): (7, 10), (1, "npm peer"): (1.2, 2), (85, "FastMCP"): (6, 10), (85, "npm peer"): (1.5, 2)}
+ERAS = {"handshake": HANDSHAKE, "modern": MODERN}
+
+
+def filled(data: dict[str, Any]) -> dict[str, Any]:
+    """A page as Aurify's overlay shows it."""
+    rows = [row | {"attachments": []} for row in data["transactions"]]
+    return data | {"transactions": rows, "has_next": False, "next_cursor_amount": 0}
+
+
+def calls(folder: Path, rounds: int, seconds: float) -> tuple[dict[str, Figures], list[Ratio]]:
+    document = gateways.as_json(gateways.aurify_document(), folder / "aurify.json")
+    pages = {size: page(size) for size in (1, 85)}
+    replies = gateways.EXCHANGE | {f"/{size}/transactions": envelope(data) for size, data in pages.items()}
+    works: dict[str, Work] = {}
+    with nginx(folder, replies) as url, ExitStack() as stack:
+        for size, data in pages.items():
+            ours = stack.enter_context(gateways.toolkiln("aurify", f"{url}/{size}", folder, AUTH_BASE_URL=url))
+            fastmcp = stack.enter_context(gateways.fastmcp(document, f"{url}/{size}", folder))
+            npm = stack.enter_context(gateways.npm_peer(document, f"{url}/{size}", folder))
+            wrapped = {"result": envelope(data)}  # FastMCP does this to a reply that is described with allOf.
+            for name, era in ERAS.items():
+                for who, process, result in (("toolkiln", ours, filled(data)), ("FastMCP", fastmcp, wrapped)):
+                    works[f"{size} kB, {name}: {who}"] = call(process, "list_transactions", ARGUMENTS, result, era)
+            works[f"{size} kB, handshake: npm peer"] = call(npm, "list-transactions", ARGUMENTS, envelope(data))
+        for who, process in (("toolkiln", ours), ("FastMCP", fastmcp), ("npm peer", npm)):
+            works[f"tools/list: {who}"] = Work(process, Message("tools/list", {}), lambda got: len(got["tools"]) == 28)
+        figures = interleaved(works, rounds, seconds)
+
+    def ratio(work: str, peer: str, ours: str, theirs: str, target: tuple[float, float]) -> Ratio:
+        return Ratio(
+            work, peer, figures[f"{ours}: toolkiln"].cpu_ms, figures[f"{theirs}: {peer}"].cpu_ms, "ms CPU", *target
+        )
+
+    # The npm peer speaks only the handshake era, so both of ours are held against that.
+    return figures, [
+        ratio(
+            f"{size} kB call, {era}",
+            peer,
+            f"{size} kB, {era}",
+            f"{size} kB, {era if peer == 'FastMCP' else 'handshake'}",
+            target,
+        )
+        for (size, peer), target in TARGETS.items()
+        for era in ERAS
+    ] + [ratio("tools/list, 28 tools", "npm peer", "tools/list", "tools/list", (2, 4))]
+
+
+def starts(folder: Path, rounds: int, large: Path | None) -> Iterator[Ratio]:
+    with nginx(folder, gateways.EXCHANGE) as url:
+        small = gateways.as_json(gateways.aurify_document(), folder / "aurify.json")
+        yield from _starts(
+            "Aurify",
+            lambda: gateways.toolkiln("aurify", url, folder),
+            lambda: gateways.fastmcp(small, url, folder),
+            rounds,
+            {"time": (2, 4), "memory": (1, 2)},
+        )
+        if large:
+            timed([TOOLKILN, "generate", large, "--out", "large_mcp"], folder)
+            document = gateways.as_json(yaml12.load(large.read_bytes(), large.name), folder / "large.json")
+            yield from _starts(
+                large.stem,
+                lambda: gateways.toolkiln("large_mcp", url, folder, MCP_ALLOW_DELETE="true"),
+                lambda: gateways.fastmcp(document, url, folder),
+                rounds,
+                {"time": (5, 10), "memory": (2, 3)},
+            )
+
+
+def _starts(name: str, ours: Start, theirs: Start, rounds: int, targets: Mapping[str, tuple[int, int]]) -> list[Ratio]:
+    def once(start: Start) -> tuple[float, float, int]:
+        with start() as process:
+            seconds, tools = first_listing(process)
+            return seconds, process.peak_megabytes, len(tools)
+
+    runs = [(*once(ours), *once(theirs)) for _ in range(rounds + 1)][1:]  # The first writes each side's bytecode.
+    seconds, memory, tools, their_seconds, their_memory, their_tools = map(statistics.median, zip(*runs, strict=True))
+    if tools < their_tools:
+        raise RuntimeError(f"toolkiln listed {tools} tools for {name}, and FastMCP {their_tools}")
+    return [
+        Ratio(f"start to first tools/list, {name}", "FastMCP", seconds, their_seconds, "s", *targets["time"]),
+        Ratio(f"peak memory, {name}", "FastMCP", memory, their_memory, "MB", *targets["memory"]),
+    ]
+
+
+def generation(folder: Path, rounds: int, large: Path) -> Ratio:
+    stock = ["openapi-python-client", "generate", "--path", str(large), "--meta", "none", "--output-path", "out"]
+
+    def once(command: list[str]) -> float:
+        shutil.rmtree(folder / "out", ignore_errors=True)
+        return timed(command, folder)
+
+    runs = [(once([TOOLKILN, "generate", str(large), "--out", "out"]), once(stock)) for _ in range(min(rounds, 3))]
+    ours, theirs = map(statistics.median, zip(*runs, strict=True))
+    return Ratio(f"generate, {large.stem}", "openapi-python-client", ours, theirs, "s", 2, 4)
