@@ -51,7 +51,7 @@ class Lister:
         if required:
             listed["required"] = required
         if extra := checked["additionalProperties"]:
-            listed["additionalProperties"] = extra is True or self._fitted(extra, ARGUMENT_BYTES)
+            listed["additionalProperties"] = {} if extra is True else self._fitted(extra, ARGUMENT_BYTES)
         return listed
 
     def _argument(self, argument: Argument, waiting: bool) -> Schema:
@@ -118,8 +118,8 @@ class Lister:
             shown["properties"] = {name: self._show(each, depth - 1, around) for name, each in properties.items()}
             if required := [name for name in whole.get("required", ()) if name in properties]:
                 shown["required"] = required
-        if opened and (extra := whole.get("additionalProperties")):
-            shown["additionalProperties"] = extra is True or self._show(extra, depth - 1, around) or True
+        if opened and isinstance(extra := whole.get("additionalProperties"), dict) and extra:
+            shown["additionalProperties"] = self._show(extra, depth - 1, around)
         return shown
 
     def _options(self, whole: Schema) -> list[Schema]:
@@ -133,12 +133,7 @@ class Lister:
         shared = {key: value for key, value in whole.items() if key not in ("anyOf", "oneOf")}
         flat = [flatten(option, self._definitions) for option in options]
         if all("const" in option or "enum" in option or is_null(option) for option in flat):
-            values = [value for option in flat for value in option.get("enum", [option.get("const")])]
-            meanings = [
-                f"{compact(each['const'])}: {each['title']}" for each in flat if {"const", "title"} <= set(each)
-            ]
-            description = f"{whole.get('description', '')} {', '.join(meanings)}"
-            return self._outline(shared | {"enum": values, "description": description}, top)
+            return self._outline(shared | _as_enum(shared, flat), top)
         views: list[Schema] = _distinct(self._show(option, depth, around) for option in options)
         shown = self._show(shared, depth, around, top) if shared.get("properties") else self._outline(shared, top)
         if len(views) == 1:
@@ -183,6 +178,16 @@ class Lister:
             return ["array"]
         stated = [types(flatten(branch, self._definitions)) for branch in branches(whole)]
         return _distinct(name for names in stated for name in names) if all(stated) else []
+
+
+def _as_enum(shared: Schema, options: list[Schema]) -> Schema:
+    """A union of constants as one `enum`, with their titles in the description."""
+    allowed = [shared["const"]] if "const" in shared else shared.get("enum")
+    values = [value for option in options for value in option.get("enum", [option.get("const")])]
+    values = allowed or values + [None] * ("null" in types(shared))
+    titled = [option for option in options if {"const", "title"} <= option.keys() and option["const"] in values]
+    meanings = ", ".join(f"{compact(option['const'])}: {option['title']}" for option in titled)
+    return {"enum": values, "description": f"{shared.get('description', '')} {meanings}"}
 
 
 def _constraints(whole: Schema, illustrated: bool) -> Schema:
