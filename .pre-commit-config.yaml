@@ -14,4 +14,4 @@ repos:
         entry: scripts/diff-packages origin/main
         language: system
         pass_filenames: false
-        always_run: true
+        files: ^generated/

@@ -225,6 +225,7 @@ def test_the_docs_have_the_rule_table():
         ),
         ({}, {"Wallet properties balance default": 1}, {"fill-changed", "description-changed"}),
         ({}, {"server rate_limit": "10/second"}, {"rate-limit-lowered"}),
+        ({}, {"scopes": ["read", "write", "admin"]}, {"server-changed"}),
         ({}, {"server instructions": "Be careful."}, {"description-changed"}),
         ({}, {"tools create requires": {"limit": ["kind"]}}, {"argument-narrowed"}),
         (

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from tests.init.starting import document, scoped, started
 from tests.support.processes import toolkiln
 from toolkiln.errors import UsageError
+from toolkiln_codegen.document import read_api
 
 API = {"GET /a": "getA", "GET /old": "old", "PUT /b": scoped("putB", "b:write") | {"summary": "Sets é."}}
 BROKEN = {"POST /c": {"operationId": "c", "requestBody": {"$ref": "#/nowhere"}}}
@@ -30,7 +31,8 @@ skip:
 """
 EXTENDED = MINE.replace("# kept\n", "# kept\n- b:write\n").replace(
     "fetch\n",
-    "fetch\n    # PUT /b: Sets é.\n    put_b:\n        operation: putB\n        effect: write\n        scope: b:write\n",
+    "fetch\n    # PUT /b: Sets é.\n    put_b:\n"
+    "        operation: putB\n        effect: write\n        scope: b:write\n",
 )
 
 
@@ -121,6 +123,17 @@ def test_a_full_disk_leaves_the_file(tmp_path, monkeypatch):
         started(tmp_path, API)
     assert (tmp_path / "overlay.yaml").read_bytes() == MINE.encode()
     assert sorted(file.name for file in tmp_path.iterdir()) == ["openapi.json", "overlay.yaml"]
+
+
+def test_an_edit_made_while_the_document_is_read_is_kept(tmp_path, monkeypatch):
+    def read_slowly(*arguments):
+        (tmp_path / "overlay.yaml").write_text("# saved meanwhile")
+        return read_api(*arguments)
+
+    monkeypatch.setattr("toolkiln_codegen.starter.read_api", read_slowly)
+    with pytest.raises(UsageError, match="edited while init ran"):
+        started(tmp_path, API)
+    assert (tmp_path / "overlay.yaml").read_text() == "# saved meanwhile"
 
 
 def test_a_link_and_the_permissions_stay(tmp_path):

@@ -153,6 +153,6 @@ def _join_constants(forms: list[Form]) -> list[Form]:
     if len(constants) < 2:
         return forms
     joined: Schema = {"enum": [value for form in constants for value in (form.values or {}).values()]}
-    if texts := [text for form in constants for text in form.each("description")]:
+    if texts := sorted({text for form in constants for text in form.each("description", str)}):
         joined["description"] = texts
     return [Form(forms[0].type, (joined,)), *(form for form in forms if not form.values)]

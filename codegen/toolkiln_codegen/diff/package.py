@@ -12,8 +12,8 @@ from toolkiln.errors import UsageError
 from toolkiln.rate import parse_rate
 from toolkiln.registration import Exchange, Server, Tool
 from toolkiln_codegen.diff.git import files_at
+from toolkiln_codegen.output.data import FORMAT
 
-FORMAT = 1
 FILES = ("manifest.json", "schemas.json")
 
 

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from toolkiln.rate import parse_rate
 from toolkiln.registration import Exchange, Server
-from toolkiln_codegen.diff.facts import Fact, compare_rest, was_now
+from toolkiln_codegen.diff.facts import Fact, compare_rest, show, was_now
 
 _MODES_WEAKEST_FIRST = ("none", "forward", "exchange")
 _PLAIN = {
     "name": "server-changed",
     "version": "server-changed",
-    "scopes": "server-changed",
     "instructions": "description-changed",
     "port": "port-changed",
 }
@@ -20,9 +19,12 @@ def compare_server(old: Server, new: Server) -> Iterator[Fact]:
     for name, kind in _PLAIN.items():
         if (before := getattr(old, name)) != (after := getattr(new, name)):
             yield Fact(kind, was_now(before, after), name)
+    for change, scopes in ("added", {*new.scopes} - {*old.scopes}), ("removed", {*old.scopes} - {*new.scopes}):
+        if scopes:
+            yield Fact("server-changed", f"{change} {show(sorted(scopes))}", "scopes")
     yield from _auth(old, new)
     yield from _rate_limit(old.rate_limit, new.rate_limit)
-    yield from compare_rest(old, new, {*_PLAIN, "auth", "rate_limit", "tools", "schemas"})
+    yield from compare_rest(old, new, {*_PLAIN, "scopes", "auth", "rate_limit", "tools", "schemas"})
 
 
 def auth_mode(server: Server) -> str:

@@ -24,14 +24,15 @@ def init(spec: str, path: Path, tags: Sequence[str] = (), read_only: bool = Fals
     """On any failure the file stays as it was."""
     try:
         raw = path.read_bytes() if path.exists() else b""
-        start = raw if raw.strip() else _BLANK.read_bytes()
+        start = raw if decode(raw, str(path)).strip() else _BLANK.read_bytes()
         overlay, faults = parse_overlay(start, str(path))
         additions = plan(read_api(spec, patch_files(overlay, path.parent, faults)), overlay, faults, tags, read_only)
         extended = _extended(start, str(path), overlay, additions)
-        if extended != raw:
-            _replace(path, extended)
+        if path.exists() and path.read_bytes() != raw:
+            raise UsageError(f"{path} was edited while init ran, and is left as it is. Run init again.")
         if f"$schema={SCHEMA_FILE}" in decode(extended, str(path)):
             _replace(path.with_name(SCHEMA_FILE), f"{json.dumps(Overlay.model_json_schema(), indent=2)}\n".encode())
+        _replace(path, extended)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     return additions
