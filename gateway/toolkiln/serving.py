@@ -53,8 +53,17 @@ def _worker(package: str, settings: Settings) -> ASGIApp:
 def _application(server: Server, settings: Settings) -> ASGIApp:
     configure_logging()
     app = create_app(server, settings)
-    gc.freeze()  # The tools live as long as the process; collections need not visit them.
+    _tune_memory()
     return app
+
+
+def _tune_memory() -> None:
+    """By default a fifth of a large call's time goes on memory that is freed as soon as the call ends."""
+    gc.freeze()  # The tools live as long as the process, so collections need not visit them.
+    gc.set_threshold(20_000)  # Nor need they visit a reply while it is being decoded.
+    # Once glibc has freed a block this large it keeps smaller ones for reuse, where it would have handed each back
+    # to the kernel and faulted it in again (mallopt(3), "dynamic mmap threshold"). The pages are never touched.
+    bytes(4 * 2**20)
 
 
 def _config(factory: Callable[[], ASGIApp], settings: Settings, workers: int = 1) -> uvicorn.Config:

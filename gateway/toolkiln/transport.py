@@ -8,13 +8,13 @@ from msgspec import Struct
 from pyreqwest.client import ClientBuilder
 from pyreqwest.exceptions import PyreqwestError
 from pyreqwest.http import Url
+from pyreqwest.response import Response
 
 from toolkiln.addresses import is_loopback
 from toolkiln.errors import UsageError
 from toolkiln.request import Request
 
 MAX_REPLY_BYTES = 16 * 2**20
-_CHUNK = 2**18
 
 
 class Reply(Struct):
@@ -68,12 +68,11 @@ class Transport:
             builder = builder.header("content-length", "0")  # Some servers answer 411 without it.
         try:
             async with builder.timeout(timedelta(seconds=seconds)).build_streamed() as response:
-                header = response.get_header
-                reply = Reply(response.status, b"", header("content-type") or "")
+                reply = Reply(response.status, b"", _header(response, "content-type"))
                 if reply.status >= 300:
-                    reply.location, reply.retry_after = header("location") or "", header("retry-after") or ""
-                read, chunks, size = response.body_reader.read, [], 0
-                while (chunk := await read(_CHUNK)) is not None:
+                    reply.location, reply.retry_after = _header(response, "location"), _header(response, "retry-after")
+                read, chunks, size = response.body_reader.read_chunk, [], 0
+                while (chunk := await read()) is not None:
                     size += len(chunk)
                     if size > self.limit:
                         reply.oversized = True
@@ -86,6 +85,13 @@ class Transport:
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _header(response: Response, name: str) -> str:
+    try:
+        return response.get_header(name) or ""
+    except ValueError:  # The library has no way to read a value that is not ASCII.
+        return ""
 
 
 def _reason(error: PyreqwestError) -> str:
