@@ -6,9 +6,10 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
@@ -93,7 +94,14 @@ class Running:
     process: subprocess.Popen
     port: int
     folder: Path
-    http: httpx.Client
+    clients: dict[int, httpx.Client] = field(default_factory=dict)
+
+    @property
+    def http(self):
+        """One for each thread: a shared httpx pool now and then closes a connection that another thread is using."""
+        if (thread := threading.get_ident()) not in self.clients:
+            self.clients[thread] = httpx.Client(trust_env=False, verify=False, timeout=60)
+        return self.clients[thread]
 
     @property
     def url(self):
@@ -129,18 +137,19 @@ class Running:
 def running(command, **settings):
     """Runs a server that listens on $PORT until the block ends."""
     port = int(settings.pop("PORT", 0)) or free_port()
-    client = httpx.Client(trust_env=False, verify=False, timeout=60, limits=httpx.Limits(max_connections=None))
-    with tempfile.TemporaryDirectory() as name, client:
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with (folder / "stdout").open("ab") as out, (folder / "stderr").open("ab") as err:
             process = subprocess.Popen(
                 list(map(str, command)), cwd=folder, env=environment(PORT=port, **settings), stdout=out, stderr=err
             )
-        server = Running(process, port, folder, client)
+        server = Running(process, port, folder)
         try:
             _wait_until_listening(server)
             yield server
         finally:
+            for client in server.clients.values():
+                client.close()
             process.terminate()
             try:
                 process.wait(30)
