@@ -11,6 +11,7 @@ MAX_HEAD_BYTES = 64 * 2**10
 class Connection(HttpToolsProtocol):
     _receiving = True
     _head_bytes = 0
+    """Received since the last byte of a body, so a trailer counts too."""
     _patience: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -23,15 +24,23 @@ class Connection(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        if len(data) > (room := MAX_HEAD_BYTES - self._head_bytes):  # The limit does not depend on how bytes arrive.
+            for part in (data[:room], data[room:]):
+                if not self.transport.is_closing():
+                    self.data_received(part)
+            return
         self._receiving = True
+        self._head_bytes += len(data)
         super().data_received(data)
         if not self._receiving:  # The usual case: a whole request at once, and no timer.
             return
         self._patience = self._patience or self.loop.call_later(SEND_SECONDS, self._give_up)
-        if self.cycle is None or self.cycle.scope is not self.scope:
-            self._head_bytes += len(data)
-            if self._head_bytes > MAX_HEAD_BYTES:
-                self._close_with(b"431 Request Header Fields Too Large")
+        if self._head_bytes >= MAX_HEAD_BYTES:
+            self._close_with(b"431 Request Header Fields Too Large")
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         self._receiving, self._head_bytes = False, 0

@@ -89,7 +89,7 @@ async def respond(send: Send, status: int, body: bytes, *more: tuple[bytes, byte
 async def _read_body(headers: Headers, receive: Receive) -> bytes | None:
     """None if it is too large."""
     chunks, size = [], 0
-    if int(headers.get(b"content-length", 0)) > MAX_MESSAGE_BYTES:
+    if float(headers.get(b"content-length", 0)) > MAX_MESSAGE_BYTES:  # `int` raises on a long run of zeros.
         return None
     while size <= MAX_MESSAGE_BYTES:
         event = await receive()

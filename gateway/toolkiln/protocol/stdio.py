@@ -64,6 +64,9 @@ class _Pipes:
                 self._owed.discard(cancelled)
             case {"method": "tools/call" | "tools/list", "id": int() | str() as asked}:
                 self._owed.add(asked)
+            case list():  # The SDK would drop it without a word, and the client would wait for ever.
+                self._send(rpc_error(-32600, "Batches are not supported. Send one message a line.") + b"\n")
+                return False
         return True
 
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
