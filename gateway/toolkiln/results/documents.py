@@ -47,6 +47,8 @@ def text_of(reply: Reply) -> str:
     charset = _CHARSET.search(reply.content_type)
     try:
         text = reply.body.decode(charset[1] if charset else "utf-8", "replace")
-    except (LookupError, UnicodeError):  # A charset that does not exist.
+        if charset and not text.isascii():
+            text.encode()  # UTF-7 and others can spell half a surrogate pair, which no reply can carry.
+    except (LookupError, UnicodeError):  # Or a charset that does not exist.
         text = reply.body.decode("utf-8", "replace")
     return text.removeprefix(codecs.BOM_UTF8.decode())

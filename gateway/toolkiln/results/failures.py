@@ -25,7 +25,7 @@ def failure(reply: Reply, *, write: bool) -> Refusal:
     if status == 429 and (seconds := reply.wait) is not None:
         return Refusal("upstream_error", f"{start}It is rate limited and did nothing. Try again in {seconds} seconds.")
     if 300 <= status < 400 and status != 304:
-        start += f"It redirects to {reply.location[:500] or 'nowhere'}, and the gateway follows no redirect. "
+        start += f"It redirects to {reply.location[:500] or 'somewhere else'}, and the gateway follows no redirect. "
         advice = "Tell the user if BFF_BASE_URL may be wrong."
     elif status == 429:
         advice = "It is rate limited. Wait a minute before trying again" + (", and check first." if write else ".")

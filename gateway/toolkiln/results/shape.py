@@ -49,12 +49,14 @@ class Shaper:
         media_type = reply.content_type.partition(";")[0].strip().lower()
         if media_type in _IMAGES and len(reply.body) <= MAX_IMAGE_BYTES:
             return Result([{"type": "image", "data": base64.b64encode(reply.body).decode(), "mimeType": media_type}])
-        text, promised = documents.text_of(reply), is_json(media_type)
+        text = documents.text_of(reply)
+        # A web page where JSON was asked for is a sign-in or maintenance page, not the result.
+        promised = is_json(media_type) or (media_type == "text/html" and is_json(self._tool.operation.accept))
         if promised or selection or self._tool.unwrap or self._fill:
             try:
                 return self._json(text, selection)
             except (ValueError, RecursionError):
-                if promised or selection or (media_type == "text/html" and is_json(self._tool.operation.accept)):
+                if promised or selection:
                     said = excerpt(reply, min(self._most_chars, 2000))
                     raise Refusal("upstream_error", f"The API's reply is not valid JSON: {said}") from None
         if not media_type.startswith("text/") and ("\ufffd" in text or "\0" in text):
