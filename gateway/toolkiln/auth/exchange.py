@@ -52,11 +52,19 @@ class TokenExchange:
         known = key in self._good
         try:
             async with asyncio.timeout(self._timeout), self._slots[known]:
-                if not known and self._failures_paid_at - monotonic() > FAILURE_BURST / FAILURES_A_SECOND:
-                    raise Refusal("rate_limited", "Too many bad tokens were tried just now. Try again in a second.")
-                return await self._exchange(key, token)
+                return await (self._exchange if known else self._exchange_rationed)(key, token)
         except TimeoutError:
             raise self._unavailable("no whole reply came in time") from None
+
+    async def _exchange_rationed(self, key: str, token: str) -> Caller:
+        """Every failure counts, not only a refusal: a flooded service answers 429 or 500, or not at all."""
+        if self._failures_paid_at - monotonic() > FAILURE_BURST / FAILURES_A_SECOND:
+            raise Refusal("rate_limited", "Too many tokens failed their check just now. Try again in a second.")
+        try:
+            return await self._exchange(key, token)
+        except (Refusal, asyncio.CancelledError):
+            self._failures_paid_at = max(self._failures_paid_at, monotonic()) + 1 / FAILURES_A_SECOND
+            raise
 
     async def _exchange(self, key: str, token: str) -> Caller:
         started = monotonic()
@@ -69,7 +77,6 @@ class TokenExchange:
             self._on_exchange("refused")
             self._good.remove(key)
             self._bad.put(key, True, monotonic() + BAD_SECONDS)
-            self._failures_paid_at = max(self._failures_paid_at, monotonic()) + 1 / FAILURES_A_SECOND
             raise _refused()
         if not 200 <= reply.status < 300:
             raise self._unavailable(f"it answered HTTP {reply.status}")
