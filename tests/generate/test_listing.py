@@ -4,7 +4,7 @@ import json
 
 import jsonschema
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.generate.building import TEXT, WHOLE, Act, one_operation, parameter, record, ref
@@ -83,6 +83,7 @@ LEAVES = [TEXT, WHOLE, NULL, {}, True, {"type": ["array", "null"]}, {"const": 1}
 SCHEMAS = st.recursive(st.sampled_from(LEAVES), composed, max_leaves=8)
 
 
+@example({"allOf": [{"type": "array"}, {"anyOf": [TEXT, TEXT]}]}, False)
 @given(SCHEMAS, st.booleans())
 def test_any_schema_is_listed_in_a_form_that_hosts_accept(tmp_path_factory, schema, nested):
     body = record(a=ref("Self")) if nested else ref("Self")

@@ -135,11 +135,9 @@ class Lister:
         if all("const" in option or "enum" in option or is_null(option) for option in flat):
             return self._outline(shared | _as_enum(shared, flat), top)
         views: list[Schema] = _distinct(self._show(option, depth, around) for option in options)
-        shown = self._show(shared, depth, around, top) if shared.get("properties") else self._outline(shared, top)
+        shown = self._show(shared, depth, around, top)
         if len(views) == 1:
-            return views[0] | shown
-        if "array" in types(shown):
-            shown["items"] = self._show(shared.get("items", {}), depth, around)
+            return views[0] | shown | ({"items": views[0]["items"]} if views[0].get("items") else {})
         kinds = _distinct(name for view in views for name in types(view))
         if "type" not in shown and all(map(types, views)) and len(set(kinds) - {"null"}) == 1:
             _set_types(shown, kinds)
