@@ -62,7 +62,7 @@ OBJECT = _set("a an it me my our that the them these this those")
 """Second in a sentence, one of these makes the first word a command, whatever it is."""
 
 MANY = _set("all batch bulk bunch each every everything many multiple several these those")
-LISTING = _set("all filter find get list paginate query search")
+NO_SUBJECT = _set("all batch bulk create delete filter find get list paginate query search update")
 """A path segment of only these words, as in POST /orders/search, names no subject."""
 
 ONE = _set("about detail details single that this")

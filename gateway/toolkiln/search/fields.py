@@ -7,7 +7,7 @@ import msgspec
 
 from toolkiln.package import Schemas
 from toolkiln.registration import Tool
-from toolkiln.search.english import FILLER, LISTING
+from toolkiln.search.english import FILLER, NO_SUBJECT
 from toolkiln.search.words import words
 
 WEIGHTS = {"title": 1.5, "summary": 0.7, "description": 0.4, "arguments": 0.5, "result": 0.1}
@@ -42,7 +42,7 @@ class Reader:
 
     def fields(self, tool: Tool) -> Fields:
         split, schemas = self.split, self._schemas.tools[tool.name]
-        nouns = [segment for segment in segments(tool) if split(segment) - LISTING]
+        nouns = [segment for segment in segments(tool) if split(segment) - NO_SUBJECT]
         summary, *rest = _SUMMARY_END.split(tool.description, maxsplit=1)
         return {
             "subject": split("".join(nouns[-1:])),

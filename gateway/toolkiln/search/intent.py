@@ -56,12 +56,10 @@ def kind_of(tool: Tool, patched: set[str]) -> Kind:
     method, path, name = tool.operation.method, tool.operation.path.rstrip("/"), words(tool.name)
     action = "read" if tool.effect == "read" else _METHODS.get(method, "other")
     if action == "create":
-        # POST also serves for searches, deletes and commands, and only the name tells.
-        last = words(path.rpartition("/")[2])
-        named = next((_ACTION_OF[word] for word in (*last[:1], *name[:1], *last[-1:]) if word in _ACTION_OF), None)
-        action = named if named and not path.endswith("s") else _ACTION_OF.get(name[0], action)
-        if not named and not path.endswith("s"):
-            action = "other"
+        # POST also serves for searches, deletes and commands, and only the words tell.
+        last, collection = words(path.rpartition("/")[2]), path.endswith("s")
+        clues = name[:1] if collection else (*last[:1], *name[:1], *last[-1:])
+        action = next((_ACTION_OF[word] for word in clues if word in _ACTION_OF), action if collection else "other")
     twin = method == "PUT" and tool.operation.path in patched
     return Kind(action, path.endswith("}"), "bulk" in name or "batch" in name, twin)
 
