@@ -94,8 +94,7 @@ class Lister:
         """Where a schema is cut: its type and its items' type, with fields only named."""
         shown = self._outline(whole, top)
         if "array" in types(shown):
-            items = self._outline(flatten(whole.get("items", {}), self._definitions), top=False)
-            shown["items"] = items | ({"items": {}} if "array" in types(items) else {})
+            shown["items"] = self._outline(flatten(whole.get("items", {}), self._definitions), top=False)
         return shown
 
     def _show(self, schema: Schema, depth: int, around: tuple[int, ...], top: bool = False) -> Schema:
@@ -138,11 +137,6 @@ class Lister:
         shown = self._show(shared, depth, around, top)
         if len(views) == 1:
             return views[0] | shown | ({"items": views[0]["items"]} if views[0].get("items") else {})
-        kinds = _distinct(name for view in views for name in types(view))
-        if "type" not in shown and all(map(types, views)) and len(set(kinds) - {"null"}) == 1:
-            _set_types(shown, kinds)
-            if "array" in kinds:
-                shown["items"] = {}
         return shown | {"anyOf": views}
 
     def _outline(self, whole: Schema, top: bool, name_fields: bool = True) -> Schema:
@@ -165,7 +159,7 @@ class Lister:
             _remark(shown, "Base64.")
         if name_fields and whole.get("properties"):
             _remark(shown, shortened(f"Fields: {', '.join(whole['properties'])}.", _NESTED_TEXT))
-        return shown
+        return shown | {"items": {}} if "array" in types(shown) else shown
 
     def _implied_types(self, whole: Schema, values: list[Any]) -> list[str]:
         if values:
