@@ -2,9 +2,11 @@
 
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated, Literal
+from urllib.parse import urlsplit
 
 import typer
 
+from toolkiln.addresses import is_loopback
 from toolkiln.errors import UsageError
 from toolkiln_cli.serve import Package
 
@@ -60,6 +62,8 @@ def command(
     text, steps = FORMS[client](Target(short_name(server.name), settings.url, not is_open(server, settings), tools))
     if "call_write_tool" in tools and settings.mcp_tool_mode == "search":
         steps.append("In search mode, call_write_tool runs every write that the token may make.")
+    if not is_loopback(host := urlsplit(settings.url).hostname or ""):
+        steps.append(f"MCP_ALLOWED_HOSTS must name {host}. This URL sends the token in clear: prefer an HTTPS proxy's.")
     typer.echo(text)
     typer.echo("\n" + "\n".join(steps), err=True)
 

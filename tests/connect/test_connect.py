@@ -111,6 +111,13 @@ def test_the_url_is_one_that_a_client_can_dial(host, reached):
     assert entry("cursor", "aurify", MCP_HOST=host)["url"] == f"http://{reached}:8080/mcp"
 
 
+def test_plain_http_off_loopback_is_allowed_only_there_and_comes_with_a_warning():
+    done = toolkiln("connect", "claude-desktop", "aurify", MCP_HOST="gateway.example")
+    assert "--allow-http" in done.stdout
+    assert "MCP_ALLOWED_HOSTS must name gateway.example" in done.stderr
+    assert "--allow-http" not in entry("claude-desktop", "aurify")["args"]
+
+
 def test_settings_that_the_gateway_would_refuse_are_refused():
     assert "MCP_TOKEN" in refusal("cursor", "aurea", MCP_HOST="0.0.0.0")
 
