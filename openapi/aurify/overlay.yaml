@@ -125,9 +125,12 @@ tools:
       date_to are inclusive timestamps with a zone. While has_next is true, repeat the call with cursor, cursor_date and
       cursor_amount set to the reply's next_cursor, next_cursor_date and next_cursor_amount. Rows within one second of a
       page's end may be skipped or repeated.
-    # Without its date or amount, a cursor gives the first page again.
-    requires: {cursor_date: [cursor], cursor_amount: [cursor]}
-    requires_one_of: {cursor: [cursor_date, cursor_amount]}
+    # Without the value that the rows are sorted by, a cursor gives the wrong page.
+    requires:
+      - {given: cursor, needs: [cursor_amount], when: {sort_by: amount}}
+      - {given: cursor, needs: [cursor_date], unless: {sort_by: amount}}
+      - {given: cursor_date, needs: [cursor]}
+      - {given: cursor_amount, needs: [cursor]}
 
   get_transaction:
     operation: getTransaction

@@ -30,6 +30,8 @@ PLAN = {"scope": "overall", "monthly_limit": 1, "period": "2026-03"}
         ("list_transactions", {"date_to": f"{WHEN}\n"}, WHEN),
         ("list_transactions", {"date_to": "２０２６-03-05T10:00:00Z"}, WHEN),
         ("list_transactions", {"cursor": ID}, "cursor_date"),
+        ("list_transactions", {"cursor": ID, "cursor_amount": 5}, "cursor_date: is required with cursor"),
+        ("list_transactions", {"cursor": ID, "cursor_date": WHEN, "sort_by": "amount"}, "cursor_amount"),
         ("list_transactions", {"cursor_date": WHEN}, "cursor"),
         ("list_transactions", {"cursor_amount": 5}, "cursor"),
         ("list_transactions", {"page": 2}, "page"),

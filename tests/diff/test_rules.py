@@ -227,10 +227,15 @@ def test_the_docs_have_the_rule_table():
         ({}, {"server rate_limit": "10/second"}, {"rate-limit-lowered"}),
         ({}, {"scopes": ["read", "write", "admin"]}, {"server-changed"}),
         ({}, {"server instructions": "Be careful."}, {"description-changed"}),
-        ({}, {"tools create requires": {"limit": ["kind"]}}, {"argument-narrowed"}),
+        ({}, {"tools create requires": [{"given": "limit", "needs": ["kind"]}]}, {"argument-narrowed"}),
         (
-            {"tools create requires": {"limit": ["kind"], "kind": ["owner"]}},
-            {"tools create requires": {"limit": ["kind"]}},
+            {},
+            {"tools create requires": [{"given": "limit", "needs": ["kind"], "unless": {"limit": 5}}]},
+            {"argument-narrowed"},
+        ),
+        (
+            {"tools create requires": [{"given": "limit", "needs": ["kind"]}, {"given": "kind", "needs": ["owner"]}]},
+            {"tools create requires": [{"given": "limit", "needs": ["kind"]}]},
             {"argument-widened"},
         ),
     ],

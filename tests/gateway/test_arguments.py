@@ -71,10 +71,10 @@ def test_a_number_too_large_for_a_float_is_not_sent_as_null(gateway, api, field)
 
 
 def test_every_problem_comes_back_at_once_with_what_is_allowed(call, api):
-    result = call("list_accounts", since="5 March", kind="bank", limit=0, limt=3, _select="[")
+    result = call("list_accounts", since="5 March", kind="Cash", limit=0, limt=3, _select="[")
     for part in (
         'Example: "2026-03-05"',
-        'kind: is not an allowed value. Allowed: "cash", "card", "loan", "fund", "gold".',
+        'kind: is not an allowed value. Did you mean cash? Allowed: "cash", "card", "loan", "fund", "gold".',
         "limit: is less than the minimum of 1",
         "limt: unknown argument. Did you mean limit?",
         "_select: is not valid JMESPath",

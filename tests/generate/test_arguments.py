@@ -167,11 +167,16 @@ def test_rules_that_would_multiply_make_the_body_one_argument(act):
 
 
 def test_rules_across_parameters_are_checked_but_not_listed(act):
-    parameters = [parameter(name) for name in ("cursor", "date", "amount")]
-    rules = {"requires": {"date": ["cursor"]}, "requires_one_of": {"cursor": ["date", "amount"]}}
-    built = act(one_operation(None, parameters), **rules)
-    assert built.takes() and built.takes(cursor="c", amount="1") and built.takes(cursor="c", date="d")
-    assert not built.takes(date="d") and not built.takes(cursor="c")
+    parameters = [parameter(name) for name in ("cursor", "date", "amount", "by")]
+    rules = [
+        {"given": "date", "needs": ["cursor"]},
+        {"given": "cursor", "needs": ["amount"], "when": {"by": "amount"}},
+        {"given": "cursor", "needs": ["date"], "unless": {"by": "amount"}},
+    ]
+    built = act(one_operation(None, parameters), requires=rules)
+    assert built.takes() and built.takes(cursor="c", amount="1", by="amount") and built.takes(cursor="c", date="d")
+    assert not built.takes(date="d") and not built.takes(cursor="c", amount="1")
+    assert not built.takes(cursor="c", date="d", by="amount")
     assert built.listed.keys() == {"type", "properties"}
 
 

@@ -75,6 +75,17 @@ class KeepSection(Section):
     """Optional fields that are left out of `fields` on purpose, so that `generate` does not point them out."""
 
 
+class RequirementSection(Section):
+    given: Word
+    """The argument that brings the rule into force."""
+    needs: Names
+    """The arguments that must come with it."""
+    when: dict[str, Any] = {}
+    """The rule holds only if the call has all these values."""
+    unless: dict[str, Any] = {}
+    """The rule does not hold if the call has all these values."""
+
+
 class ToolSection(Section):
     operation: Word
     """An operationId, or "METHOD /path"."""
@@ -94,10 +105,8 @@ class ToolSection(Section):
     """Makes a replacing update safe."""
     exists: dict[str, Word] = {}
     """For an argument that holds an id, the read that must find it before anything is written."""
-    requires: dict[str, Names] = {}
-    """For an argument, the others that must all come with it."""
-    requires_one_of: dict[str, Names] = {}
-    """For an argument, the others of which at least one must come with it."""
+    requires: list[RequirementSection] = []
+    """Arguments that must come together, which OpenAPI cannot say of parameters."""
     result: ResultSection = ResultSection()
     """Overrides the top-level `result`, key by key."""
 

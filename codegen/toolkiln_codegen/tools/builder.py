@@ -59,7 +59,9 @@ class ToolBuilder:
         exists = {key: lookup for entry in section.exists.items() for key, lookup in lookups.exists(*entry).items()}
 
         sent = body_is_sent(arguments, endpoint.operation.body is not None and endpoint.operation.body.required)
-        checked = input_schema(arguments, body, sent, self.converter.converted) | policy.dependencies()
+        checked = input_schema(arguments, body, sent, self.converter.converted) | policy.dependencies(
+            self.converter.converted
+        )
         schemas = {"input": checked, "listed": self._lister.tool(arguments, checked, section.confirm, select)}
         registration = Tool(
             name=name,

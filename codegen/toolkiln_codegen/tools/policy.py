@@ -53,30 +53,33 @@ class Policy:
                     trail = ("arguments", name, "default")
                     argument.default = self._checked(change.default, argument, definitions, trail)
 
-    def dependencies(self) -> Schema:
-        """`requires` and `requires_one_of`, as keywords of the input schema."""
-        every = self._dependents("requires", self.section.requires)
-        some = self._dependents("requires_one_of", self.section.requires_one_of)
-        keywords = {
-            "dependentRequired": {
-                name: [other.name for other in others if not other.supplied] for name, others in every.items()
-            },
-            "dependentSchemas": {
-                name: {"anyOf": [{"required": [other.name]} for other in others]}
-                for name, others in some.items()
-                if not any(other.supplied for other in others)
-            },
-        }
-        return {keyword: rules for keyword, rules in keywords.items() if rules}
+    def dependencies(self, definitions: Definitions) -> Schema:
+        """`requires`, as keywords of the input schema."""
+        always: dict[str, list[str]] = {}
+        sometimes: dict[str, Schema] = {}
+        for index, rule in enumerate(self.section.requires):
+            trail = ("requires", index)
+            given = self.argument(rule.given, *trail, "given")
+            others = [self.argument(name, *trail, "needs", at) for at, name in enumerate(rule.needs)]
+            needs = [other.name for other in others if other and not other.supplied]
+            condition = self._having(rule.when, definitions, (*trail, "when"))
+            if exception := self._having(rule.unless, definitions, (*trail, "unless")):
+                condition["not"] = exception
+            if given and condition:
+                rules = sometimes.setdefault(given.name, {"allOf": []})["allOf"]
+                rules.append({"if": condition, "then": {"required": list(dict.fromkeys(needs))}})
+            elif given:
+                always[given.name] = list(dict.fromkeys([*always.get(given.name, ()), *needs]))
+        return {key: rules for key, rules in (("dependentRequired", always), ("dependentSchemas", sometimes)) if rules}
 
-    def _dependents(self, key: str, rules: dict[str, list[str]]) -> dict[str, list[Argument]]:
-        found = {}
-        for name, names in rules.items():
-            argument = self.argument(name, key, name)
-            others = [self.argument(other, key, name, names.index(other)) for other in dict.fromkeys(names)]
-            if argument:
-                found[argument.name] = [other for other in others if other]
-        return found
+    def _having(self, values: dict[str, Any], definitions: Definitions, trail: Trail) -> Schema:
+        """A schema that holds when the call has all these values."""
+        wanted = {
+            argument.name: {"const": self._checked(value, argument, definitions, (*trail, name))}
+            for name, value in values.items()
+            if (argument := self.argument(name, *trail, name))
+        }
+        return {"required": list(wanted), "properties": wanted} if wanted else {}
 
     def _rename(self, reserved: list[str]) -> None:
         for name, change in self.section.arguments.items():

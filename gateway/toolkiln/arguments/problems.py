@@ -1,20 +1,23 @@
 """Turns validation errors into sentences that let a model get the next call right."""
 
 import json
+from bisect import bisect
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 from jsonschema_rs import ValidationError
 
 MOST_PROBLEMS = 50
-_MOST_CHOICES = 60
+_PROBLEMS_CHARS = 16_000
+_CHOICES_CHARS = 6000
 
 
 def describe(errors: list[ValidationError], root: dict[str, Any]) -> list[str]:
     problems = list(islice((problem for error in errors for problem in _problems(error, root)), MOST_PROBLEMS + 1))
-    return [*problems[:MOST_PROBLEMS], *["There are more problems than fit here."] * (len(problems) > MOST_PROBLEMS)]
+    fitting = min(bisect(list(accumulate(map(len, problems))), _PROBLEMS_CHARS), MOST_PROBLEMS) or 1
+    return problems[:fitting] + ["There are more problems than fit here."] * (len(problems) > fitting)
 
 
 def unknown(name: str, known: Collection[str], prefix: str = "") -> str:
@@ -54,8 +57,11 @@ def _problems(error: ValidationError, root: dict[str, Any]) -> Iterator[str]:
     else:
         said = error.message.removeprefix("the value ")[:300]
         if kind == "enum":
-            said = "is not an allowed value"
-        elif kind == "pattern" and len(details["pattern"]) > 60 and _hints(schemas):
+            words = [option for option in details["options"] if isinstance(option, str)]
+            nearest = suggestion(error.instance, words) if isinstance(error.instance, str) else ""
+            yield f"{where or 'arguments'}: is not an allowed value.{nearest}{_hints(schemas)}"
+            return
+        if kind == "pattern" and len(details["pattern"]) > 60 and _hints(schemas):
             said = "is not in the required format"
         yield f"{where or 'arguments'}: {said}.{_hints(schemas)}"
 
@@ -113,5 +119,5 @@ def _hints(schemas: list[dict[str, Any]]) -> str:
 
 
 def _choices(options: list[str]) -> str:
-    more = len(options) - _MOST_CHOICES
-    return ", ".join(options[:_MOST_CHOICES]) + (f" and {more} more" if more > 0 else "")
+    fitting = bisect(list(accumulate(len(option) + 2 for option in options)), _CHOICES_CHARS)
+    return ", ".join(options[:fitting]) + (f" and {len(options) - fitting} more" if fitting < len(options) else "")
