@@ -12,6 +12,7 @@ from functools import partial
 import uvicorn
 from starlette.types import ASGIApp
 
+from toolkiln import stopping
 from toolkiln.auth import exposure
 from toolkiln.errors import UsageError
 from toolkiln.logs import configure_logging
@@ -30,12 +31,10 @@ def serve_http(server: Server, settings: Settings, on_ready: Callable[[], object
     app = _application(server, settings)
     with _bind(server, settings) as listener, suppress(KeyboardInterrupt):
         on_ready()
-        uvicorn.Server(_config(lambda: app, settings)).run([listener])
+        stopping.Server(_config(lambda: app, settings)).run([listener])
 
 
 def serve_workers(package: str, settings: Settings, workers: int, on_ready: Callable[[], object]) -> None:
-    from uvicorn.supervisors import Multiprocess
-
     from toolkiln.metrics import SHARED_FOLDER
 
     server = load_server(package)
@@ -43,7 +42,7 @@ def serve_workers(package: str, settings: Settings, workers: int, on_ready: Call
     with _bind(server, settings) as listener, tempfile.TemporaryDirectory(prefix="toolkiln-metrics-") as folder:
         os.environ[SHARED_FOLDER] = folder
         on_ready()
-        Multiprocess(_config(partial(_worker, package, settings), settings, workers), sockets=[listener]).run()
+        stopping.Workers(_config(partial(_worker, package, settings), settings, workers), sockets=[listener]).run()
 
 
 def _worker(package: str, settings: Settings) -> ASGIApp:
