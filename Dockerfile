@@ -1,0 +1,16 @@
+# This file has not been built or run. See docs/deployment.md.
+FROM python:3.13-slim AS build
+WORKDIR /source
+COPY requirements.txt .
+RUN python -m venv /opt/toolkiln && /opt/toolkiln/bin/pip install --no-cache-dir -r requirements.txt
+COPY . .
+RUN /opt/toolkiln/bin/pip install --no-cache-dir --no-deps .
+
+FROM python:3.13-slim
+COPY --from=build /opt/toolkiln /opt/toolkiln
+ENV PATH=/opt/toolkiln/bin:$PATH MCP_HOST=0.0.0.0 PORT=8080
+USER 10001:10001
+EXPOSE 8080
+HEALTHCHECK CMD ["python", "-c", "import http.client, os, sys; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['PORT'])); c.request('GET', '/health'); sys.exit(c.getresponse().status != 200)"]
+ENTRYPOINT ["toolkiln"]
+CMD ["serve", "aurify"]

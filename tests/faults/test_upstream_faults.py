@@ -1,0 +1,93 @@
+"""Whatever the API does, the agent gets a clear result, the call is audited, and the next call works."""
+
+import pytest
+
+from tests.faults import breakage
+from tests.faults.rig import at_once, megabytes, needs_proc, rigged
+from tests.support.processes import ERAS, free_port
+from tests.support.upstream import Answer, Upstream, json_answer
+
+HTML = {"content-type": "text/html"}
+PAGE = b"<html><style>h1 {color: red}</style><body><h1>Bad Gateway</h1></body></html>"
+BROKEN = "unreachable", "the connection failed or the reply was broken"
+NOT_JSON = "upstream_error", "not valid JSON"
+TOO_LARGE = "too_large", "larger than the gateway reads"
+FAULTS = {
+    "cut mid-body": (breakage.cut, *BROKEN),
+    "cut between chunks": (breakage.cut_chunked, *BROKEN),
+    "not HTTP": (breakage.not_http, *BROKEN),
+    "bad gzip": (Answer(200, b"{}" * 20, {"content-encoding": "gzip"}), *BROKEN),
+    "HTML error page": (Answer(500, PAGE, HTML), "upstream_error", "HTTP 500: Bad Gateway\n"),
+    "HTML page as a success": (Answer(200, PAGE, HTML), "upstream_error", "not valid JSON: Bad Gateway"),
+    "long error": (Answer(500, b"x" * 2**20), "upstream_error", "(cut short)"),
+    "invalid JSON": (Answer(200, b'{"balance": 1'), *NOT_JSON),
+    "NaN": (Answer(200, b'{"balance": NaN}'), *NOT_JSON),
+    "deep JSON": (Answer(200, b"[" * 200_000 + b"]" * 200_000), *NOT_JSON),
+    "odd headers": (
+        Answer(429, b"\xff", {"content-type": "\xff; charset=hex", "retry-after": "\xb2", "location": "\xff"}),
+        "upstream_error",
+        "HTTP 429",
+    ),
+    "odd charset": (
+        Answer(500, b"+2AA-", {"content-type": "text/plain; charset=utf-7"}),
+        "upstream_error",
+        "HTTP 500",
+    ),
+}
+HUGE = {
+    "gigabyte": (breakage.gigabyte, *TOO_LARGE),
+    "compression bomb": (breakage.bomb(), *TOO_LARGE),
+    "gigabyte of headers": (breakage.gigabyte_head, *BROKEN),
+}
+
+
+def assert_reported(rig, fault, outcome, said):
+    rig.reset().api.answer = lambda request: fault
+    for era in ERAS:
+        result = rig.call("list", era=era)
+        assert result.is_error and said in result.text and len(result.text) < 3000, result.text[:3000]
+    assert rig.outcomes == [outcome] * 2
+    rig.assert_unharmed()
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_broken_reply_gives_a_clear_result(rig, name):
+    assert_reported(rig, *FAULTS[name])
+
+
+@needs_proc
+def test_a_huge_reply_is_dropped_in_bounded_memory(package):
+    with rigged(package) as rig:
+        rig.assert_unharmed()
+        before = megabytes(rig.gateway.process, "VmHWM")
+        for case in HUGE.values():
+            assert_reported(rig, *case)
+        assert megabytes(rig.gateway.process, "VmHWM") - before < 100
+
+
+def test_a_hanging_or_dripping_api_meets_the_deadline(hasty):
+    faults = {"hang": breakage.hang, "drip": breakage.drip, "drip_head": breakage.drip_head}
+    hasty.api.answer = lambda request: faults[request.target.partition("=")[2]]
+    for result in at_once(lambda name: hasty.call("list", {"q": name}), faults):
+        assert result.is_error and "timed out after 1 s" in result.text
+    assert hasty.outcomes == ["timeout"] * 3
+    hasty.assert_unharmed()
+
+
+def test_a_refused_connection_is_named_and_the_api_is_used_once_it_is_back(package):
+    port = free_port()
+    with rigged(package, BFF_BASE_URL=f"http://127.0.0.1:{port}") as rig:
+        read, write = rig.call("list"), rig.call("create")
+        assert read.is_error and "the connection was refused" in read.text
+        assert write.is_error and "the connection was refused" in write.text
+        assert rig.outcomes == ["unreachable", "outcome_unknown"]
+        with Upstream(port=port):
+            rig.assert_unharmed()
+
+
+@pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
+def test_a_redirect_to_another_origin_is_reported_and_not_followed(rig, status):
+    with Upstream() as elsewhere:
+        redirect = json_answer({}, status, {"location": f"{elsewhere.url}/items"})
+        assert_reported(rig, redirect, "upstream_error", f"It redirects to {elsewhere.url}/items")
+    assert not elsewhere.received
