@@ -58,3 +58,33 @@ def test_calls_piped_in_are_all_answered_and_a_repeated_key_is_refused(exchange_
 def test_the_token_is_required(exchange_package, urls):
     done = toolkiln("serve", exchange_package, "--stdio", **urls)
     assert done.returncode == 2 and "MCP_TOKEN" in done.stderr
+
+
+def test_requests_that_are_not_plain_get_the_sdks_answers(exchange_package, urls):
+    requests = [
+        message("ping", {})[1],
+        message("tools/call", {"name": "pay", "arguments": []})[1],
+        message("tools/call", {"name": "bezahlen\u00df"}, MODERN)[1],
+        message("resources/list", {}, MODERN)[1],
+        message("subscriptions/listen", {"notifications": {}}, MODERN)[1],
+        message("tools/list", {}, MODERN)[1] | {"jsonrpc": "1.0"},
+        message("tools/list", {})[1] | {"jsonrpc": "1.0"},
+        {"jsonrpc": "2.0"},
+    ]
+    lines = [json.dumps(request | {"id": number}) for number, request in enumerate(requests)]
+    lines += ['{"jsonrpc": "2.0", "method": "notifications/unheard-of"}', '{"jsonrpc": "2.0", "id": 9, "result": {}}']
+    done = toolkiln("serve", exchange_package, "--stdio", stdin="\n".join(lines), MCP_TOKEN=EVERYTHING, **urls)
+    codes = {reply["id"]: reply.get("error", {}).get("code") for reply in map(json.loads, done.stdout.splitlines())}
+    assert codes == dict(enumerate([None, -32602, -32602, -32601, -32601, -32600, -32600, -32600]))
+    assert sorted(json.loads(line)["outcome"] for line in done.stderr.splitlines()) == ["rejected", "unknown_tool"]
+
+
+def test_a_bad_token_is_said_in_each_reply(exchange_package, urls):
+    requests = [
+        message("tools/list", {}, MODERN)[1],
+        message("tools/call", {"name": "get_statement"}, MODERN)[1] | {"id": 2},
+    ]
+    done = toolkiln(
+        "serve", exchange_package, "--stdio", stdin="\n".join(map(json.dumps, requests)), MCP_TOKEN="old", **urls
+    )
+    assert ["revoked" in line for line in done.stdout.splitlines()] == [True, True]

@@ -1,5 +1,6 @@
 """JSON Schema counts 5.0 as an integer, and some hosts write every number so. Most servers refuse it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +10,12 @@ from jsonschema_rs import ValidationError, Validator
 from toolkiln.arguments.slips import Path, with_changes
 
 _encode = msgspec.json.Encoder().encode
+_find_whole_float = re.compile(rb"\.0[],}]").search
 
 
 def respell_integers(arguments: dict[str, Any], validator: Validator) -> dict[str, Any]:
     """Writes 5.0 as 5 wherever the schema asks for an integer. Any other number keeps its spelling."""
-    written = _encode(arguments)
-    if b".0," not in written and b".0}" not in written and b".0]" not in written:
+    if not _find_whole_float(_encode(arguments)):
         return arguments
     whole = dict(_whole_floats(arguments, ()))
     # The validator knows which places want an integer, through any reference or union: those that refuse a half.

@@ -42,7 +42,7 @@ class FastLane:
 
         result: dict[str, Any]
         if isinstance(plain, ToolCall):
-            if modern and (headers.get(b"mcp-name") != call.name.encode() or not _is_plain_name(call.name)):
+            if modern and (headers.get(b"mcp-name") != call.name.encode() or not is_plain_name(call.name)):
                 return None
             if meta.capabilities and meta.capabilities.elicitation is not msgspec.UNSET:
                 # In search mode the tool is named by an argument.
@@ -75,6 +75,6 @@ def _speaks_json(content_type: bytes | None, accept: bytes | None) -> bool:
     return content_type in (b"application/json", b"application/json; charset=utf-8") and b"application/json" in accepted
 
 
-def _is_plain_name(name: str) -> bool:
+def is_plain_name(name: str) -> bool:
     """Other names travel encoded in the Mcp-Name header."""
     return name.isascii() and name.isprintable() and not name.startswith("=?")

@@ -1,53 +1,35 @@
 """The gateway as a server of the mcp SDK."""
 
-from collections.abc import Callable
-from contextvars import ContextVar
 from typing import Any
 
 import mcp_types as types
 import msgspec
 from mcp import MCPError
 from mcp.server import CacheHint, Server
-from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.server.context import ServerRequestContext
 from mcp.server.request_state import RequestStateBoundary, RequestStateSecurity
 
-from toolkiln.call import Call, Caller, trace_headers
-from toolkiln.errors import Refusal
+from toolkiln.call import Call, trace_headers
 from toolkiln.gateway import Gateway
-from toolkiln.protocol import LIST_TTL_MS, MODERN_VERSION
+from toolkiln.protocol import LIST_TTL_MS, MODERN_VERSION, STDIO
 
 APPROVAL_SECONDS = 120
 Context = ServerRequestContext[Any, Any]
 _FORMS = types.ClientCapabilities(elicitation=types.ElicitationCapability(form=types.FormElicitationCapability()))
-_current: ContextVar[Call] = ContextVar("call")
 
 
-def sdk_server(gateway: Gateway, begin: Callable[[Context], Call]) -> Server[Any]:
-    """`begin` gives the `Call` that a request belongs to, with its token."""
-
-    async def track(ctx: Context, call_next: CallNext) -> HandlerResult:
-        """Outermost, so that a call that the SDK itself refuses is audited too."""
-        _current.set(call := begin(ctx))
-        if ctx.method != "tools/call":
-            return await call_next(ctx)
-        call.read(ctx.params)
-        try:
-            return await call_next(ctx)
-        finally:
-            gateway.record(call, "rejected")
-
+def sdk_server(gateway: Gateway) -> Server[Any]:
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
-        call = _current.get()
-        try:
-            caller: Caller = call.caller or await gateway.authenticator.identify(call.token, call.address)
-        except Refusal as refusal:
-            raise MCPError(code=types.INVALID_REQUEST, message=refusal.message) from None
+        caller = _call_of(context).caller
+        assert caller
         return types.ListToolsResult(tools=msgspec.json.decode(gateway.listing(caller)))
 
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        call, meta = _current.get(), context.meta or {}
+        call, meta = _call_of(context), context.meta or {}
+        if call.audited:  # Its request ended before the SDK got to it, and the log says that nothing ran.
+            raise MCPError(code=types.INVALID_REQUEST, message="The request has ended.")
         call.trace = trace_headers(meta.get("traceparent"), meta.get("tracestate")) or call.trace
         answer = (params.input_responses or {}).get("confirm")
         if isinstance(answer, types.ElicitResult) and answer.action != "accept":
@@ -68,10 +50,6 @@ def sdk_server(gateway: Gateway, begin: Callable[[Context], Call]) -> Server[Any
             )
         return types.CallToolResult.model_validate({"content": result.content, "isError": result.is_error})
 
-    def principal(context: Context) -> str:
-        call = _current.get()
-        return call.caller.key if call.caller and context.request else call.token
-
     server: Server[Any] = Server(
         gateway.server.name,
         version=gateway.server.version,
@@ -82,7 +60,19 @@ def sdk_server(gateway: Gateway, begin: Callable[[Context], Call]) -> Server[Any
         cache_hints={"tools/list": CacheHint(LIST_TTL_MS, "private")},
     )
     sealing = RequestStateSecurity(
-        keys=[gateway.settings.mcp_secret_key], ttl=APPROVAL_SECONDS, bind_principal=principal
+        keys=[gateway.settings.mcp_secret_key], ttl=APPROVAL_SECONDS, bind_principal=_principal
     )
-    server.middleware[:] = [track, RequestStateBoundary(sealing, default_audience=gateway.server.name)]
+    server.middleware[:] = [RequestStateBoundary(sealing, default_audience=gateway.server.name)]
     return server
+
+
+def _call_of(context: Context) -> Call:
+    assert context.request
+    call: Call = context.request.scope["toolkiln.call"]
+    return call
+
+
+def _principal(context: Context) -> str:
+    """Who an approval is bound to. On stdio that is the one token, which the pipeline has yet to check."""
+    call = _call_of(context)
+    return call.caller.key if call.caller and call.address != STDIO else call.token

@@ -42,9 +42,8 @@ class SdkLane:
 
         from toolkiln.protocol.sdk import sdk_server
 
-        server = sdk_server(self._gateway, lambda context: context.request.scope["toolkiln.call"])  # type: ignore[union-attr]
         # Host and Origin have been checked, for both lanes, before a request gets here.
-        manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
+        manager = StreamableHTTPSessionManager(sdk_server(self._gateway), stateless=True, json_response=True)
         async with manager.run():
             ready.set_result(manager.handle_request)
             await asyncio.Event().wait()

@@ -1,96 +1,26 @@
-"""MCP on stdin and stdout, for a client that starts the gateway itself."""
+"""MCP on stdin and stdout. Each line is answered as the same request over HTTP would be, by the same two lanes."""
 
 import asyncio
+import base64
 import os
 import signal
 import sys
 import threading
-from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import msgspec
-from mcp.server.stdio import stdio_server
+from starlette.types import Message
 
 from toolkiln import strict_json
 from toolkiln.call import Call
+from toolkiln.errors import Refusal
 from toolkiln.gateway import Gateway
-from toolkiln.protocol import MAX_MESSAGE_BYTES, rpc_error
-from toolkiln.protocol.sdk import sdk_server
+from toolkiln.protocol import MAX_MESSAGE_BYTES, STDIO, rpc_error
+from toolkiln.protocol.fast_lane import FastLane, is_plain_name
+from toolkiln.protocol.sdk_lane import SdkLane
 
 _READ_AHEAD = 64
-
-
-class _Pipes:
-    """The SDK's two files. Input is held to the limits that HTTP has, and ends only when every request is answered."""
-
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
-        self._lines: asyncio.Queue[bytes] = asyncio.Queue()
-        self._room = threading.Semaphore(_READ_AHEAD)
-        self._owed: set[Any] = set()
-
-    def stop(self) -> None:
-        self._lines.put_nowait(b"")
-
-    async def __aiter__(self) -> AsyncIterator[str]:
-        threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
-        while line := await self._lines.get():
-            self._room.release()
-            if line.strip() and self._admit(line):
-                yield line.decode()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._patience):
-                while self._owed:
-                    await asyncio.sleep(0.01)
-
-    async def write(self, text: str) -> None:
-        self._send(line := text.encode())
-        self._owed.discard(_request_id(line))
-
-    async def flush(self) -> None:
-        """`write` has done it."""
-
-    def _admit(self, line: bytes) -> bool:
-        try:
-            if len(line) > MAX_MESSAGE_BYTES:
-                raise ValueError(f"the message is larger than {MAX_MESSAGE_BYTES} bytes")
-            message = strict_json.parse(line)
-        except ValueError as error:
-            self._send(rpc_error(-32700, f"Parse error: {str(error)[:200]}", _request_id(line)) + b"\n")
-            return False
-        match message:
-            case {"method": "notifications/cancelled", "params": {"requestId": int() | str() as cancelled}}:
-                self._owed.discard(cancelled)
-            case {"method": "tools/call" | "tools/list", "id": int() | str() as asked}:
-                self._owed.add(asked)
-            case list():  # The SDK would drop it without a word, and the client would wait for ever.
-                self._send(rpc_error(-32600, "Batches are not supported. Send one message a line.") + b"\n")
-                return False
-        return True
-
-    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
-        # A file object of our own: Python aborts at exit if a daemon thread is inside `sys.stdin`.
-        with suppress(RuntimeError), os.fdopen(0, "rb", closefd=False) as stdin:
-            while self._room.acquire():
-                rest = line = stdin.readline(MAX_MESSAGE_BYTES + 1)
-                while rest and not rest.endswith(b"\n"):
-                    rest = stdin.readline(MAX_MESSAGE_BYTES)
-                loop.call_soon_threadsafe(self._lines.put_nowait, line)
-                if not line:
-                    return
-
-    def _send(self, line: bytes) -> None:
-        with suppress(BrokenPipeError):
-            sys.stdout.buffer.write(line)
-            sys.stdout.buffer.flush()
-
-
-def _request_id(line: bytes) -> int | str | None:
-    try:
-        return msgspec.json.decode(line, type=_Identified).id
-    except (ValueError, RecursionError):
-        return None
 
 
 class _Identified(msgspec.Struct):
@@ -98,10 +28,114 @@ class _Identified(msgspec.Struct):
 
 
 async def serve_stdio(gateway: Gateway) -> None:
-    server = sdk_server(gateway, lambda context: Call(token=gateway.settings.mcp_token, address="stdio"))
-    pipes = _Pipes(gateway.settings.drain_seconds)
-    loop = asyncio.get_running_loop()
+    """Serves until stdin ends or a signal comes, then finishes the calls in flight."""
+    loop, lines, room = asyncio.get_running_loop(), asyncio.Queue[bytes](), threading.Semaphore(_READ_AHEAD)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(pipes.stop))
-    async with gateway, stdio_server(cast(Any, pipes), cast(Any, pipes)) as (read, write):
-        await server.run(read, write, server.create_initialization_options())
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(lines.put_nowait, b""))
+    threading.Thread(target=_read_lines, args=(loop, lines, room), daemon=True).start()
+    session = _Session(gateway)
+    async with gateway:
+        async with asyncio.TaskGroup() as answers:
+            while line := await lines.get():
+                room.release()
+                if not line.isspace():
+                    answers.create_task(session.receive(line))
+        await session.sdk_lane.close()
+
+
+class _Session:
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+        self._fast_lane = FastLane(gateway)
+        self.sdk_lane = SdkLane(gateway)
+        self._running: dict[int | str, asyncio.Task[Any] | None] = {}
+
+    async def receive(self, line: bytes) -> None:
+        try:
+            if len(line) > MAX_MESSAGE_BYTES:
+                raise ValueError(f"the message is larger than {MAX_MESSAGE_BYTES} bytes")
+            message = strict_json.parse(line)
+        except ValueError as error:
+            return _write(rpc_error(-32700, f"Parse error: {str(error)[:200]}", _request_id(line)))
+        match message:
+            case {"method": str(), "id": int() | str() as asked}:
+                self._running[asked] = asyncio.current_task()
+                try:
+                    _write(await self._answer(message, line))
+                finally:
+                    self._running.pop(asked, None)
+            case {"method": "notifications/cancelled", "params": {"requestId": int() | str() as asked}}:
+                if task := self._running.get(asked):
+                    task.cancel()
+            case {"result": _} | {"error": _}:
+                pass  # A reply, though we never ask anything.
+            case {"method": str()} if "id" not in message:
+                pass  # No other notification means anything to a server with no state.
+            case _:
+                said = "Send one JSON-RPC request a line. Batches are not supported."
+                _write(rpc_error(-32600, said, _request_id(line)))
+
+    async def _answer(self, message: dict[str, Any], line: bytes) -> bytes:
+        call = Call(token=self._gateway.settings.mcp_token, address=STDIO)
+        if message["method"] == "tools/call":
+            call.read(message.get("params"))
+        elif message["method"] == "tools/list":
+            try:
+                call.caller = await self._gateway.authenticator.identify(call.token, call.address)
+            except Refusal as refusal:
+                return rpc_error(-32600, refusal.message, message["id"])
+        headers = _http_headers(message, call.name)
+        try:
+            return await self._fast_lane.answer(message, call, headers) or await self._ask_sdk(call, line, headers)
+        finally:
+            if message["method"] == "tools/call" and not call.begun:
+                self._gateway.record(call, "rejected")
+
+    async def _ask_sdk(self, call: Call, line: bytes, headers: dict[bytes, bytes]) -> bytes:
+        chunks: list[bytes] = []
+
+        async def collect(event: Message) -> None:
+            chunks.append(event.get("body", b""))
+
+        scope = {"type": "http", "method": "POST", "path": "/mcp", "query_string": b"", "headers": [*headers.items()]}
+        await self.sdk_lane.serve(call, line, scope, asyncio.Future[Message], collect)
+        return b"".join(chunks)
+
+
+def _http_headers(message: dict[str, Any], tool: str) -> dict[bytes, bytes]:
+    headers = {b"content-type": b"application/json", b"accept": b"application/json, text/event-stream"}
+    match message:
+        case {"params": {"_meta": {"io.modelcontextprotocol/protocolVersion": str() as version}}, "method": method}:
+            if method != "initialize":
+                name = tool.encode() if is_plain_name(tool) else b"=?base64?%s?=" % base64.b64encode(tool.encode())
+                headers |= {
+                    b"mcp-protocol-version": version.encode(),
+                    b"mcp-method": method.encode(),
+                    b"mcp-name": name,
+                }
+    return headers
+
+
+def _read_lines(loop: asyncio.AbstractEventLoop, lines: asyncio.Queue[bytes], room: threading.Semaphore) -> None:
+    # A file object of our own: Python aborts at exit if a daemon thread is inside `sys.stdin`.
+    with suppress(RuntimeError), os.fdopen(0, "rb", closefd=False) as stdin:
+        while room.acquire():
+            rest = line = stdin.readline(MAX_MESSAGE_BYTES + 1)
+            while rest and not rest.endswith(b"\n"):
+                rest = stdin.readline(MAX_MESSAGE_BYTES)
+            loop.call_soon_threadsafe(lines.put_nowait, line)
+            if not line:
+                return
+
+
+def _write(reply: bytes) -> None:
+    with suppress(BrokenPipeError):
+        sys.stdout.buffer.write(reply + b"\n")
+        sys.stdout.buffer.flush()
+
+
+def _request_id(line: bytes) -> int | str | None:
+    try:
+        return msgspec.json.decode(line, type=_Identified).id
+    except (ValueError, RecursionError):
+        return None
