@@ -80,7 +80,7 @@ class Lookups:
                     values.body = {}
                 getattr(values, place)[wire_name] = known[name]
         try:
-            reply = await self._upstream.send(call, lookup.operation, values, write=False)
+            reply = await self._upstream.send(call, lookup.operation, values, write=False, shown=False)
         except Refusal as refusal:
             raise Refusal(
                 refusal.outcome, f"Nothing was written: {what} could not be read. {refusal.message}"

@@ -23,8 +23,11 @@ class Upstream:
         self._timeout = settings.timeout
         self._authenticator = authenticator
 
-    async def send(self, call: Call, operation: Operation, values: Values, *, write: bool) -> Reply:
-        """A write goes again only when the API refused it unread: a 401, once, or a 429 with Retry-After."""
+    async def send(self, call: Call, operation: Operation, values: Values, *, write: bool, shown: bool = True) -> Reply:
+        """A write goes again only when the API refused it unread: a 401, once, or a 429 with Retry-After.
+
+        A reply that is not `shown` to the caller is not redacted, since its values may be written back.
+        """
         deadline = monotonic() + self._timeout
         renewed, attempt = False, 0
         while True:
@@ -54,7 +57,7 @@ class Upstream:
                     (asked or 0) + _jitter(attempt), attempt, deadline
                 ):
                     continue
-            if credential and operation.security:
+            if shown and credential and operation.security:
                 _redact(reply, credential, spell_credential(operation.security, credential))
             return reply
 

@@ -81,3 +81,9 @@ def test_parallel_updates_of_one_record_lose_nothing(call, ledger):
         changes = [{"account": "b"}, {"amount": 3}, {"memo": "food"}]
         assert not any(pool.map(lambda change: call("update_payment", id="1", **change).is_error, changes))
     assert ledger == {"account": "b", "amount": 3, "memo": "food", "private": "never shown"}
+
+
+def test_a_kept_value_that_holds_the_credential_is_written_back_whole_and_not_shown(call, api, ledger):
+    ledger["memo"] = "see upstream-jwt-of-one"
+    assert call("update_payment", id="1", amount=3).json["memo"] == "see [redacted]"
+    assert ledger["memo"] == "see upstream-jwt-of-one"
