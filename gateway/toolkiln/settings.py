@@ -68,7 +68,8 @@ def load_settings(server: Server, overrides: Mapping[str, str] = {}, *, offline:
 
     `offline` is for a command that calls no tool, and so can do without the URLs.
     """
-    given = {**_read_dotenv(Path(".env")), **os.environ, **overrides}
+    environment = {name: text for name, text in os.environ.items() if text.strip()}
+    given = {**_read_dotenv(Path(".env")), **environment, **overrides}
     texts = {name: text for name in _READERS if (text := given.get(name, "").strip())}
     texts = {"PORT": str(server.port), "MCP_RATE_LIMIT": server.rate_limit} | texts
     faults = [*([] if offline else _missing_urls(server, texts)), *_guard_faults(server, texts)]

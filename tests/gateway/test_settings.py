@@ -45,6 +45,12 @@ def test_the_environment_wins_over_dotenv(open_package, api, tmp_path):
     assert api.received[0].headers["authorization"] == "Bearer other"
 
 
+def test_an_empty_variable_does_not_hide_the_value_in_dotenv(open_package, api, tmp_path):
+    (tmp_path / ".env").write_text(DOTENV.format(url=api.url))
+    toolkiln("call", open_package, "get_statement", cwd=tmp_path, BFF_API_KEY="")
+    assert api.received[0].headers["authorization"] == "Bearer pa$s#${HOME}"
+
+
 @pytest.mark.parametrize("line", ["MCP_TOKEN: hunter2", "MCP_TOKEN='hunter2", "MCP_TOKEN"])
 def test_a_dotenv_line_that_is_no_setting_stops_the_start(open_package, api, tmp_path, line):
     (tmp_path / ".env").write_text(f"BFF_BASE_URL={api.url}\n\n{line}\n")
