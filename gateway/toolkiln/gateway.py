@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 
 SELECT_INSTRUCTIONS = (
     "Read tools with a _select argument take a JMESPath expression, which is applied to the result so that you get "
-    "only what you need. For example: items[].{id: id, name: name} or sum(items[?amount > `100`].amount)."
+    "only what you need. For example: items[].{id: id, name: name} or "
+    "sum(items[?kind == 'fee' && amount > `100`].amount). Text goes in single quotes; double quotes name a field."
 )
 
 

@@ -79,7 +79,13 @@ def test_select_adds_money_exactly(call, api):
     assert "_select" not in api.received[0].target
 
 
-@pytest.mark.parametrize("expression", ["[?", "total(@)", "length()", "a" * 1001, "(" * 900, 5])
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("[?", "total(@)", "length()", "a" * 1001, "(" * 900, 5),
+        *("&a", "[&a]", "to_string(&a)", "sort_by(@, id)", "map(&[&a], @)", "[::0]", '{"\\ud800": @}'),
+    ],
+)
 def test_a_bad_expression_is_refused_before_the_upstream_is_called(call, api, expression):
     result = call("list_accounts", _select=expression)
     assert result.is_error and "_select" in result.text
@@ -101,6 +107,11 @@ def test_a_bad_expression_is_refused_before_the_upstream_is_called(call, api, ex
 def test_an_expression_that_grows_is_stopped(call, api, expression):
     api.answer = lambda request: json_answer({"data": [{"id": "a"}]})
     assert "too much work" in call("list_accounts", _select=expression).text
+
+
+def test_functions_take_their_expressions(call, api):
+    api.answer = lambda request: json_answer({"data": [{"id": "b"}, {"id": "a"}]})
+    assert call("list_accounts", _select="map(&id, sort_by(@, &id))[::-1]").json == ["b", "a"]
 
 
 def test_an_expression_that_does_not_fit_the_data_says_why(call, api):

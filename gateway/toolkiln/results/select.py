@@ -30,12 +30,11 @@ class Selection:
         try:
             self._tree = cast(Node, jmespath.compile(expression).parsed)
             nodes = list(_nodes(self._tree))
+            encode(self._tree)  # An escape can spell half a surrogate pair, which no result can carry.
         except (ValueError, RecursionError) as error:
             said = str(error).partition("\n")[0].removesuffix(", for expression:").rstrip(":")
             raise ValueError(f"is not valid JMESPath ({said}). Example: items[?amount > `5`].name") from None
-        for node in nodes:
-            if node["type"] == "function_expression":
-                _check_call(node["value"], len(node["children"]))
+        _check(nodes)
         # Only these can copy a value or take time in proportion to one, so their size is what gets charged.
         self._charged = {id(node) for node in nodes if node["type"] == "literal"} | {
             id(child)
@@ -100,13 +99,29 @@ def _nodes(node: Node) -> Iterator[Node]:
             yield from _nodes(child)
 
 
-def _check_call(name: str, count: int) -> None:
+def _check(nodes: list[Node]) -> None:
+    """What the parser lets through and no data could make right."""
+    calls = [node for node in nodes if node["type"] == "function_expression"]
+    taken = sum(_check_call(call["value"], call["children"]) for call in calls)
+    if sum(node["type"] == "expref" for node in nodes) > taken:
+        raise ValueError("has an & where none belongs. Example: sort_by(items, &name)")
+    if any(node["type"] == "slice" and node["children"][2] == 0 for node in nodes):
+        raise ValueError("has a slice whose step is 0")
+
+
+def _check_call(name: str, arguments: list[Node]) -> int:
+    """Returns how many `&expression` arguments the function takes."""
     table: Any = Functions.FUNCTION_TABLE
     if name not in table:
         raise ValueError(f"has no function {name}(). It has {', '.join(sorted(table))}")
-    wanted = table[name]["signature"]
+    wanted, count = table[name]["signature"], len(arguments)
     if count < len(wanted) or (count > len(wanted) and not wanted[-1].get("variadic")):
         raise ValueError(f"gives {name}() {count} arguments; it takes {len(wanted)}")
+    places = [place for place, one in enumerate(wanted) if "expref" in one["types"]]
+    for place in places:
+        if arguments[place]["type"] != "expref":
+            raise ValueError(f"needs an & before argument {place + 1} of {name}(). Example: sort_by(items, &name)")
+    return len(places)
 
 
 def _over_budget() -> Refusal:
