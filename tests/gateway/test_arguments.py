@@ -93,3 +93,15 @@ def test_a_flood_of_problems_gives_a_short_error(call):
     result = call("list_accounts", **{f"name{number}{'x' * 200}": 1 for number in range(5000)})
     assert "more problems" in result.text
     assert len(result.text) < 20_000
+
+
+def test_the_gateways_own_arguments_are_suggested_too(call):
+    assert "Did you mean _select?" in call("list_accounts", select="[0]").text
+    assert "Did you mean confirm?" in call("close_account", id="1", confim=True).text
+
+
+def test_very_large_arguments_are_checked_up_to_their_first_problem(call, api):
+    text = call("pay", amount=1, splits=[1] * 100_000).text
+    assert "splits[0]" in text and "splits[1]" not in text and "There may be more" in text
+    assert not call("pay", amount="1", splits=[{"share": 1}] * 20_000).is_error
+    assert [request.json["amount"] for request in api.received] == [1]

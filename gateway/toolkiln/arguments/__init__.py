@@ -12,6 +12,8 @@ from toolkiln.registration import Slot, Tool
 from toolkiln.request import Values
 
 _REPAIR_ROUNDS = 4
+_MOST_VALUES = 10_000
+"""Past this, only the first fault is looked for. The validator builds all its errors at once, at kilobytes each."""
 
 
 class Arguments:
@@ -23,6 +25,7 @@ class Arguments:
         )
         properties = schema.get("properties", {})
         self._names = frozenset(properties)
+        self._own = ["confirm"] * tool.confirm + ["_select"] * tool.select
         taken = set(tool.renamed.values())
         self._slots: dict[str, Slot] = {
             name: (place, name)
@@ -39,13 +42,15 @@ class Arguments:
         defaults = self._tool.defaults
         arguments = {**defaults, **given}
         if not self._validator.is_valid(arguments):
-            errors = list(self._validator.iter_errors(arguments))
+            errors = self._errors(arguments)
             for _ in range(_REPAIR_ROUNDS):
                 if (repaired := repair(arguments, errors)) is None:
                     break
                 arguments = {**defaults, **repaired}
-                errors = list(self._validator.iter_errors(arguments))
-            problems += describe(errors, self._schema)
+                errors = self._errors(arguments)
+            problems += describe(errors, self._schema, self._own)
+            if errors and _is_large(arguments):
+                problems.append(f"There may be more: past {_MOST_VALUES} values, only the first problem is named.")
         if self._reserved and not self._names.issuperset(arguments):
             problems += [unknown(name, ()) for name in arguments.keys() - self._names if self._is_reserved(name)]
         if problems:
@@ -68,8 +73,27 @@ class Arguments:
             values.body = fields
         return values
 
+    def _errors(self, arguments: dict[str, Any]) -> list[jsonschema_rs.ValidationError]:
+        if not _is_large(arguments):
+            return list(self._validator.iter_errors(arguments))
+        try:
+            self._validator.validate(arguments)
+        except jsonschema_rs.ValidationError as error:
+            return [error]
+        return []
+
     def _is_reserved(self, name: str) -> bool:
         return self._schema.get("additionalProperties") is not False and name.casefold() in self._reserved
+
+
+def _is_large(arguments: dict[str, Any]) -> bool:
+    values: list[Any] = [arguments]
+    for value in values:
+        if isinstance(value, (dict, list)):
+            if len(values) + len(value) > _MOST_VALUES:
+                return True
+            values += value.values() if isinstance(value, dict) else value
+    return False
 
 
 def invalid(tool: str, problems: list[str]) -> Refusal:

@@ -14,8 +14,10 @@ _PROBLEMS_CHARS = 16_000
 _CHOICES_CHARS = 6000
 
 
-def describe(errors: list[ValidationError], root: dict[str, Any]) -> list[str]:
-    problems = list(islice((problem for error in errors for problem in _problems(error, root)), MOST_PROBLEMS + 1))
+def describe(errors: list[ValidationError], root: dict[str, Any], own: Collection[str] = ()) -> list[str]:
+    """`own` names the arguments that the gateway adds to those of the schema."""
+    found = (problem for error in errors for problem in _problems(error, root, own))
+    problems = list(islice(found, MOST_PROBLEMS + 1))
     fitting = min(bisect(list(accumulate(map(len, problems))), _PROBLEMS_CHARS), MOST_PROBLEMS) or 1
     return problems[:fitting] + ["There are more problems than fit here."] * (len(problems) > fitting)
 
@@ -35,13 +37,13 @@ def _plain(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")
 
 
-def _problems(error: ValidationError, root: dict[str, Any]) -> Iterator[str]:
+def _problems(error: ValidationError, root: dict[str, Any], own: Collection[str] = ()) -> Iterator[str]:
     where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:100]}" for step in error.instance_path)[1:]
     prefix = f"{where}." if where else ""
     kind, details = error.kind.name, error.kind.as_dict()
     schemas = _schemas_at(error.evaluation_path[:-1], root)
     if kind in ("additionalProperties", "unevaluatedProperties"):
-        known = [name for schema in schemas for name in schema.get("properties", ())]
+        known = [name for schema in schemas for name in schema.get("properties", ())] + [*(() if where else own)]
         yield from (unknown(name, known, prefix) for name in details["unexpected"])
     elif kind == "required":
         wanted = [schema.get("properties", {}).get(details["property"]) for schema in schemas]
@@ -63,7 +65,7 @@ def _problems(error: ValidationError, root: dict[str, Any]) -> Iterator[str]:
             return
         if kind == "pattern" and len(details["pattern"]) > 60 and _hints(schemas):
             said = "is not in the required format"
-        yield f"{where or 'arguments'}: {said}.{_hints(schemas)}"
+        yield f"{where or 'arguments'}: {said}{_condition(error, schemas)}.{_hints(schemas)}"
 
 
 def _near_branches(error: ValidationError) -> list[list[ValidationError]]:

@@ -1,5 +1,6 @@
 """Repairs the slips that models make, where the schema leaves one reading. Valid arguments never come here."""
 
+import re
 from typing import Any
 
 from jsonschema_rs import ValidationError
@@ -9,6 +10,7 @@ from toolkiln.strict_json import parse
 Path = tuple[str | int, ...]
 _OMIT: Any = object()
 _TYPES = {bool: "boolean", int: "integer", float: "number", list: "array", dict: "object", str: "string"}
+_is_uuid = re.compile(r"[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}").fullmatch
 
 
 def repair(arguments: dict[str, Any], errors: list[ValidationError]) -> dict[str, Any] | None:
@@ -41,6 +43,8 @@ def _fixes(error: ValidationError) -> dict[Path, Any] | None:
     if error.kind.name in ("anyOf", "oneOf"):
         readings = [fixes for branch in details.get("context", ()) if (fixes := _branch_fixes(branch))]
         return readings[0] if readings and all(fixes == readings[0] for fixes in readings) else None
+    if error.kind.name == "pattern" and isinstance(value, str) and _is_uuid(value):  # Its case has no meaning.
+        return {path: value.lower()} if path and value != value.lower() else None
     if not path or (other := _other_reading(value)) is None:
         return None
     kind = _TYPES[type(other)]
