@@ -84,6 +84,7 @@ def test_select_adds_money_exactly(call, api):
     [
         *("[?", "total(@)", "length()", "a" * 1001, "(" * 900, 5),
         *("&a", "[&a]", "to_string(&a)", "sort_by(@, id)", "map(&[&a], @)", "[::0]", '{"\\ud800": @}'),
+        'a "\\ud800"',
     ],
 )
 def test_a_bad_expression_is_refused_before_the_upstream_is_called(call, api, expression):

@@ -33,6 +33,7 @@ class Selection:
             encode(self._tree)  # An escape can spell half a surrogate pair, which no result can carry.
         except (ValueError, RecursionError) as error:
             said = str(error).partition("\n")[0].removesuffix(", for expression:").rstrip(":")
+            said = said.encode(errors="backslashreplace").decode()  # It may quote such a half.
             raise ValueError(f"is not valid JMESPath ({said}). Example: items[?amount > `5`].name") from None
         _check(nodes)
         # Only these can copy a value or take time in proportion to one, so their size is what gets charged.
