@@ -128,10 +128,10 @@ TOOLS: tuple[Tool, ...] = (
         scope="analytics:read",
         description=(
             "Opening and closing balances in rupiah: a row per wallet per period with activity, not summed. walletID "
-            "is from list_wallets. Both legs of a transfer may count as expense, which skews these figures. A wallet "
-            "whose wallet_type_nature is liability is a credit line: its balance is the credit still available. "
-            "Spending lowers it, a fund transfer into it pays the bill and restores it, and it is never part of net "
-            "worth."
+            "is from list_wallets. Both legs of a transfer may count as expense, which skews these figures. Rows do "
+            "not mark credit lines: check list_wallets before adding them up. A wallet whose wallet_type_nature is "
+            "liability is a credit line: its balance is the credit still available. Spending lowers it, a fund "
+            "transfer into it pays the bill and restores it, and it is never part of net worth."
         ),
         unwrap="data",
         select=True,
@@ -157,9 +157,11 @@ TOOLS: tuple[Tool, ...] = (
         description=(
             "Income, expense, savings rate and top categories for each month, in rupiah. Only months wholly inside "
             "range appear. walletID (list_wallets) trims wallet_summaries, not the totals. Both legs of a transfer may "
-            "count as expense: for true spending use get_transaction_analytics. A wallet whose wallet_type_nature is "
-            "liability is a credit line: its balance is the credit still available. Spending lowers it, a fund "
-            "transfer into it pays the bill and restores it, and it is never part of net worth."
+            "count as expense: for true spending use get_transaction_analytics. Opening balances and investment sales "
+            "count as income, and investment purchases as expense. A growth of 0 can mean that the month before gave "
+            "nothing to compare with. A wallet whose wallet_type_nature is liability is a credit line: its balance is "
+            "the credit still available. Spending lowers it, a fund transfer into it pays the bill and restores it, "
+            "and it is never part of net worth."
         ),
         unwrap="data",
         select=True,
@@ -218,7 +220,7 @@ TOOLS: tuple[Tool, ...] = (
         description=(
             "Rupiah totals per category, largest first. Types are mixed: spending is the rows whose category_type is "
             "expense. dateOption is one of: date; range; year, optionally with month and day. Omit it for all time. "
-            "walletID is from list_wallets."
+            "walletID is from list_wallets. Opening balances count as income, and investment purchases as expense."
         ),
         unwrap="data",
         select=True,
@@ -302,10 +304,12 @@ TOOLS: tuple[Tool, ...] = (
         effect="read",
         scope="transaction:read",
         description=(
-            "Find transactions, newest first; amounts in rupiah. Ids are from list_wallets and list_categories. "
-            "date_from and date_to are inclusive timestamps with a zone. While has_next is true, repeat the call with "
-            "cursor, cursor_date and cursor_amount set to the reply's next_cursor, next_cursor_date and "
-            "next_cursor_amount. Rows within one second of a page's end may be skipped or repeated."
+            "Find transactions, newest first. Amounts are positive rupiah, and category_type says which are spending: "
+            "a transfer is two fund_transfer rows, Cash Out (with the fee) and Cash In. Ids are from list_wallets and "
+            "list_categories. date_from and date_to are inclusive timestamps with a zone. While has_next is true, "
+            "repeat the call with cursor, cursor_date and cursor_amount set to the reply's next_cursor, "
+            "next_cursor_date and next_cursor_amount. Rows within one second of a page's end may be skipped or "
+            "repeated."
         ),
         unwrap="data",
         select=True,
@@ -406,9 +410,10 @@ TOOLS: tuple[Tool, ...] = (
             "Correct a transaction (id from list_transactions). Omitted fields are kept. Balances follow amount "
             "(rupiah) and wallet_id, even below 0; change those two in separate calls. Keep category_id within its "
             "type: swapping income and expense leaves the balance wrong. A new time on the same day may be ignored, "
-            "the reply may show the old category, and transfer legs cannot be edited. A wallet whose "
-            "wallet_type_nature is liability is a credit line: its balance is the credit still available. Spending "
-            "lowers it, a fund transfer into it pays the bill and restores it, and it is never part of net worth."
+            "the reply may show the old category, a description cannot be cleared, and transfer legs cannot be edited. "
+            "A wallet whose wallet_type_nature is liability is a credit line: its balance is the credit still "
+            "available. Spending lowers it, a fund transfer into it pays the bill and restores it, and it is never "
+            "part of net worth."
         ),
         keep=Keep(
             source=Lookup(operation=operations.GET_TRANSACTION, inputs={"id": ("path", "id")}, unwrap="data"),

@@ -588,14 +588,20 @@ components:
   schemas:
     # Values
 
-    # Not `format: uuid`, since the reserved category ids have no valid version digit.
+    # Not `format: uuid`, since the reserved category ids have no valid version digit. Lower case only, since
+    # the cache and analytics may compare ids as text; the gateway lowers an upper-case one.
     Id:
       type: string
       pattern: '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'
-    # Day and Timestamp spell out the calendar, since the BFF drops a filter such as February 30 without a word.
+    # These three spell out the calendar, since the BFF drops a filter such as February 30 without a word.
+    # Analytics stores days as UTC midnights, so a Day with any other time would miss that day.
     Day:
       type: string
-      pattern: '^(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(\d\d(0[48]|[2468][048]|[13579][26])|2000)-02-29)$'
+      pattern: '^(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(\d\d(0[48]|[2468][048]|[13579][26])|2000)-02-29)(T00:00:00(\.0+)?(Z|\+00:00))?$'
+      examples: ["2026-03-05"]
+    DayOrTimestamp:
+      type: string
+      pattern: '^(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|(\d\d(0[48]|[2468][048]|[13579][26])|2000)-02-29)(T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d))?$'
       examples: ["2026-03-05"]
     Timestamp:
       type: string
@@ -607,7 +613,7 @@ components:
       examples: ["2026-03"]
     # Wallets store two decimals and investments eight, so anything smaller would be booked as 0.
     Amount: {type: number, minimum: 0.01}
-    Quantity: {type: number, minimum: 0.00000001}
+    InvestmentNumber: {type: number, minimum: 0.00000001}
     CategoryType: {type: string, enum: [income, expense, fund_transfer]}
     Label: {type: string, minLength: 1, maxLength: 50}
     Note: {type: string, minLength: 1, maxLength: 500}
@@ -639,7 +645,7 @@ components:
         amount: {$ref: "#/components/schemas/Amount"}
         transaction_date: {$ref: "#/components/schemas/Timestamp"}
         description: {type: string}
-        attachments: {type: array, items: {type: string}, description: "Base64 images or PDFs, up to 5 MiB each."}
+        attachments: {type: array, items: {type: string}, description: "Base64 images or PDFs, under 4 MiB in all."}
     TransactionReplacement:
       type: object
       required: [wallet_id, category_id, amount, transaction_date]
@@ -704,7 +710,7 @@ components:
       required: [start, end]
       properties:
         start: {$ref: "#/components/schemas/Day"}
-        end: {$ref: "#/components/schemas/Day"}
+        end: {$ref: "#/components/schemas/DayOrTimestamp"}
       additionalProperties: false
     # The BFF takes the first form that is complete and ignores the rest; with none, it answers for all time.
     DateOption:
@@ -747,9 +753,9 @@ components:
       required: [code, quantity, amount, date, wallet_id]
       properties:
         code: {type: string, minLength: 1}
-        quantity: {$ref: "#/components/schemas/Quantity"}
-        amount: {$ref: "#/components/schemas/Amount"}
-        date: {$ref: "#/components/schemas/Day"}
+        quantity: {$ref: "#/components/schemas/InvestmentNumber"}
+        amount: {$ref: "#/components/schemas/InvestmentNumber"}
+        date: {$ref: "#/components/schemas/DayOrTimestamp"}
         wallet_id: {$ref: "#/components/schemas/Id"}
         description: {$ref: "#/components/schemas/Note"}
         initial_valuation: {type: number, minimum: 0, description: Ignored and recomputed.}
@@ -758,9 +764,9 @@ components:
       required: [asset_code, quantity, amount, date, wallet_id]
       properties:
         asset_code: {type: string, minLength: 1}
-        quantity: {$ref: "#/components/schemas/Quantity"}
-        amount: {$ref: "#/components/schemas/Amount"}
-        date: {$ref: "#/components/schemas/Day"}
+        quantity: {$ref: "#/components/schemas/InvestmentNumber"}
+        amount: {$ref: "#/components/schemas/InvestmentNumber"}
+        date: {$ref: "#/components/schemas/DayOrTimestamp"}
         wallet_id: {$ref: "#/components/schemas/Id"}
         description: {$ref: "#/components/schemas/Note"}
     ProfileReplacement:

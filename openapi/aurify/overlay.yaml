@@ -121,10 +121,11 @@ tools:
     scope: transaction:read
     effect: read
     description: >-
-      Find transactions, newest first; amounts in rupiah. Ids are from list_wallets and list_categories. date_from and
-      date_to are inclusive timestamps with a zone. While has_next is true, repeat the call with cursor, cursor_date and
-      cursor_amount set to the reply's next_cursor, next_cursor_date and next_cursor_amount. Rows within one second of a
-      page's end may be skipped or repeated.
+      Find transactions, newest first. Amounts are positive rupiah, and category_type says which are spending: a
+      transfer is two fund_transfer rows, Cash Out (with the fee) and Cash In. Ids are from list_wallets and
+      list_categories. date_from and date_to are inclusive timestamps with a zone. While has_next is true, repeat the
+      call with cursor, cursor_date and cursor_amount set to the reply's next_cursor, next_cursor_date and
+      next_cursor_amount. Rows within one second of a page's end may be skipped or repeated.
     # Without the value that the rows are sorted by, a cursor gives the wrong page.
     requires:
       - {given: cursor, needs: [cursor_amount], when: {sort_by: amount}}
@@ -178,7 +179,7 @@ tools:
       Correct a transaction (id from list_transactions). Omitted fields are kept. Balances follow amount (rupiah) and
       wallet_id, even below 0; change those two in separate calls. Keep category_id within its type: swapping income and
       expense leaves the balance wrong. A new time on the same day may be ignored, the reply may show the old category,
-      and transfer legs cannot be edited.
+      a description cannot be cleared, and transfer legs cannot be edited.
       A wallet whose wallet_type_nature is liability is a credit line: its balance is the credit still available.
       Spending lowers it, a fund transfer into it pays the bill and restores it, and it is never part of net worth.
     keep:
@@ -252,7 +253,8 @@ tools:
     description: >-
       Income, expense, savings rate and top categories for each month, in rupiah. Only months wholly inside range
       appear. walletID (list_wallets) trims wallet_summaries, not the totals. Both legs of a transfer may count as
-      expense: for true spending use get_transaction_analytics.
+      expense: for true spending use get_transaction_analytics. Opening balances and investment sales count as income,
+      and investment purchases as expense. A growth of 0 can mean that the month before gave nothing to compare with.
       A wallet whose wallet_type_nature is liability is a credit line: its balance is the credit still available.
       Spending lowers it, a fund transfer into it pays the bill and restores it, and it is never part of net worth.
 
@@ -262,7 +264,8 @@ tools:
     effect: read
     description: >-
       Opening and closing balances in rupiah: a row per wallet per period with activity, not summed. walletID is from
-      list_wallets. Both legs of a transfer may count as expense, which skews these figures.
+      list_wallets. Both legs of a transfer may count as expense, which skews these figures. Rows do not mark credit
+      lines: check list_wallets before adding them up.
       A wallet whose wallet_type_nature is liability is a credit line: its balance is the credit still available.
       Spending lowers it, a fund transfer into it pays the bill and restores it, and it is never part of net worth.
 
@@ -282,7 +285,7 @@ tools:
     description: >-
       Rupiah totals per category, largest first. Types are mixed: spending is the rows whose category_type is expense.
       dateOption is one of: date; range; year, optionally with month and day. Omit it for all time. walletID is from
-      list_wallets.
+      list_wallets. Opening balances count as income, and investment purchases as expense.
 
   get_category_transactions:
     operation: getCategoryTransactions

@@ -41,6 +41,7 @@ PLAN = {"scope": "overall", "monthly_limit": 1, "period": "2026-03"}
         ("get_wallet", {"id": "summary"}, "id"),
         ("get_financial_summary", {"wallet_id": ID}, "walletID"),
         ("get_financial_summary", {"range": {"start": "2026-03-01"}}, "end"),
+        ("get_balance_history", {"range": {"start": WHEN, "end": "2026-03-31"}}, "range.start"),
         ("get_balance_history", {"aggregation": "yearly"}, "monthly"),
         ("get_transaction_analytics", {"dateOption": {"month": 3}}, "year"),
         ("get_transaction_analytics", {"dateOption": {"year": 2026, "day": 5}}, "month"),
@@ -60,7 +61,7 @@ PLAN = {"scope": "overall", "monthly_limit": 1, "period": "2026-03"}
         ("update_profile", {"fullname": ""}, "fullname"),
         ("list_budgets", {"period": "2026-13"}, "2026-03"),
         ("create_budget", PLAN | {"scope": "category"}, "category_id"),
-        ("create_budget", PLAN | {"category_id": FOOD}, "scope"),
+        ("create_budget", PLAN | {"category_id": FOOD}, 'scope: "category" was expected with category_id'),
         ("create_investment", BUY | {"quantity": 0}, "quantity"),
         ("create_investment", BUY | {"date": "2026-04-31"}, "2026-03-05"),
         ("sell_investment", SELL, "confirm"),
@@ -76,10 +77,34 @@ def test_a_request_that_the_bff_would_mishandle_is_not_sent(agent, tool, argumen
 
 def test_the_date_patterns_admit_exactly_the_calendar():
     schemas = document("aurify")["components"]["schemas"]
-    day, timestamp = (re.compile(schemas[name]["pattern"]) for name in ("Day", "Timestamp"))
     real = {date.fromordinal(n).isoformat() for n in range(date(1899, 1, 1).toordinal(), date(2102, 1, 1).toordinal())}
     texts = [f"{y}-{m:02}-{d:02}" for y, m, d in product(range(1899, 2102), range(14), range(33))]
-    assert set(filter(day.search, texts)) == {text for text in texts if timestamp.search(f"{text}T23:59:59Z")} == real
+    for name, time in (("Day", ""), ("DayOrTimestamp", ""), ("Timestamp", "T23:59:59Z")):
+        admits = re.compile(schemas[name]["pattern"]).search
+        assert {text for text in texts if admits(text + time)} == real
+
+
+def test_an_upper_case_id_means_the_same_record(agent):
+    wallet = agent.wallet(100)
+    row = agent.spend(wallet.upper(), 30)
+    agent("update_transaction", id=row.upper(), wallet_id=wallet.upper(), amount=40)
+    assert agent.balances() == [60]
+
+
+def test_investments_take_a_full_timestamp_and_eight_decimals(agent):
+    order = {"wallet_id": agent.wallet(100), "date": "2026-03-05T17:00:00.5+07:00", "amount": 0.00000002}
+    lot = agent("create_investment", **BUY | order)
+    assert (lot["date"], lot["amount"]) == ("2026-03-05T10:00:00.500Z", 0.00000002)
+    assert agent("sell_investment", **SELL | order, confirm=True)["sold_records"][0]["amount"] == 0.00000002
+
+
+@pytest.mark.parametrize(
+    "period",
+    [{"date": "2026-03-05T00:00:00.000Z"}, {"range": {"start": "2026-03-05T00:00:00Z", "end": "2026-03-05T23:59:59Z"}}],
+)
+def test_analytics_takes_a_timestamp_that_misses_no_day(agent, period):
+    agent.spend(agent.wallet(100), 30)
+    assert agent("get_transaction_analytics", dateOption=period, _select="[].total_amount") == [30]
 
 
 def test_changing_a_description_keeps_the_rest(agent):
