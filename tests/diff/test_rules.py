@@ -257,3 +257,58 @@ OPTIONAL_BODY = {"/wallets post requestBody required": False, "tools create hidd
 )
 def test_an_optional_body(change, expected, tmp_path):
     assert rules(findings(tmp_path, OPTIONAL_BODY, OPTIONAL_BODY | change)) == expected
+
+
+ONLY_MINE = {"tools list hidden": {"ids": ["1"]}}
+
+
+@pytest.mark.parametrize(
+    ("before", "added", "expected"),
+    [
+        ({}, tool("getWallet"), set()),
+        ({}, tool("listWallets", hidden={"ids": ["1"]}), set()),
+        ({}, tool("getWallet", scope=None), {"scope-dropped"}),
+        ({}, tool("getWallet", scope="write"), {"scope-changed"}),
+        ({"tools open": tool("getWallet", scope=None)}, tool("getWallet", scope=None), set()),
+        ({"tools get confirm": True}, tool("getWallet"), {"confirm-removed"}),
+        (ONLY_MINE, tool("listWallets"), {"hidden-exposed"}),
+        (ONLY_MINE, tool("listWallets", hidden={"ids": ["2"]}), {"hidden-changed"}),
+    ],
+)
+def test_a_second_read_of_a_route_is_held_to_the_guards_of_the_first(before, added, expected, tmp_path):
+    assert rules(findings(tmp_path, before, before | {"tools twin": added})) == {"read-tool-added", *expected}
+
+
+@pytest.mark.parametrize(
+    ("name", "argument"), [("update", "name"), ("update", "id"), ("update", "state"), ("create", "owner")]
+)
+def test_a_guard_follows_a_renamed_argument(name, argument, tmp_path):
+    before = ALONE | EXISTS | {"Update properties state": TEXT, "Update required": ["name"]}
+    found = rules(findings(tmp_path, before, before | {f"tools {name} arguments {argument} name": "other"}))
+    assert found - {"argument-added", "argument-required"} == {"argument-removed"}
+
+
+def test_a_guard_lost_in_a_rename_is_reported(tmp_path):
+    assert "keep-removed" in rules(findings(tmp_path, {}, KEEP_LESS | {"tools update arguments limit name": "cap"}))
+
+
+def test_explode_does_nothing_to_a_scalar(tmp_path):
+    before = {"/wallets get parameters 0 schema": TEXT}
+    assert rules(findings(tmp_path, before, before | {"/wallets get parameters 0 explode": False})) == {"rewritten"}
+
+
+FOR_CARDS = {"given": "limit", "needs": ["owner"], "when": {"kind": "card"}}
+FOR_CASH = FOR_CARDS | {"when": {"kind": "cash"}}
+
+
+@pytest.mark.parametrize(
+    ("more", "fewer"),
+    [
+        ([FOR_CARDS, FOR_CASH], [FOR_CASH]),
+        ([{"given": "limit", "needs": ["kind", "owner"]}], [{"given": "limit", "needs": ["kind"]}]),
+    ],
+)
+def test_fewer_requirements_are_safe(more, fewer, tmp_path):
+    more, fewer = ({"tools create requires": each} for each in (more, fewer))
+    assert rules(findings(tmp_path, more, fewer)) == {"argument-widened"}
+    assert rules(findings(tmp_path, fewer, more)) == {"argument-narrowed"}

@@ -37,6 +37,8 @@ def listed(schema, **keywords):
         (NUMBER | {"minimum": 0}, NUMBER | {"exclusiveMinimum": 0}),
         (NUMBER, NUMBER | {"maximum": 10**30}),
         (NUMBER | {"multipleOf": 0.01}, NUMBER | {"multipleOf": 0.05}),
+        (WHOLE | {"format": "int64"}, WHOLE | {"format": "int32"}),
+        ({"type": "boolean"}, {"const": True}),
         (listed(TEXT), listed(TEXT, uniqueItems=True)),
         (listed(TEXT), listed(TEXT, maxItems=3)),
         (listed(thing(a=listed(NUMBER))), listed(thing(a=listed(NUMBER | {"minimum": 1})))),
@@ -62,7 +64,22 @@ def test_limits(wide, narrow, tmp_path):
         (TEXT, NUMBER, "argument-retyped result-retyped"),
         (TEXT, {"anyOf": [TEXT, NULL]}, "argument-widened result-retyped"),
         (TEXT | {"format": "date"}, TEXT | {"format": "date-time"}, "argument-retyped result-retyped"),
-        (WHOLE | {"format": "int32"}, WHOLE | {"format": "int64"}, "description-changed"),
+        (WHOLE, WHOLE | {"format": "int64"}, "description-changed"),
+        (TEXT | {"enum": ["EUR"]}, TEXT | {"pattern": "^[A-Z]{3}$"}, "argument-widened result-widened"),
+        (WHOLE | {"enum": [1, 9]}, WHOLE | {"maximum": 9}, "argument-widened result-widened"),
+        (
+            WHOLE | {"enum": [1, 9]},
+            WHOLE | {"maximum": 8},
+            "argument-widened result-widened argument-narrowed result-narrowed",
+        ),
+        ({"type": "boolean"}, {"enum": [True, False]}, "rewritten"),
+        (thing(a=TEXT), thing(a=TEXT | {"writeOnly": True}), "description-changed result-field-removed"),
+        (thing("a", a=TEXT | {"writeOnly": True}, b=TEXT), thing(b=TEXT), "argument-removed rewritten"),
+        (
+            thing() | {"additionalProperties": TEXT},
+            thing(a=NUMBER) | {"additionalProperties": TEXT},
+            "argument-added argument-retyped result-field-added result-retyped",
+        ),
         (thing(a=TEXT), thing("a", a=TEXT), "argument-required result-narrowed"),
         (thing("a", a=TEXT), thing(a=TEXT), "argument-widened result-field-optional"),
         (thing(a=TEXT), thing("b", a=TEXT, b=TEXT), "argument-required result-field-added"),
@@ -85,6 +102,12 @@ def test_a_change_inside_a_cycle_is_reported_once_with_every_tool(tmp_path):
     (found,) = findings(tmp_path, cycle, cycle | {"Owner properties age": TEXT})
     assert (found.rule.id, found.tools, found.schema) == ("result-retyped", ("get", "list"), "Owner")
     assert (found.where, found.detail) == ("owner.age", "was number, now string")
+
+
+def test_a_cycle_with_a_write_only_field_ends(tmp_path):
+    before = {"Wallet properties pin": TEXT | {"writeOnly": True}}
+    (found,) = findings(tmp_path, before, before | {"Wallet properties limit": TEXT})
+    assert (found.rule.id, found.tools, found.schema) == ("result-retyped", ("get", "list"), "Wallet")
 
 
 def test_equal_changes_to_two_arguments_are_both_reported(tmp_path):

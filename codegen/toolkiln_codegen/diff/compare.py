@@ -8,7 +8,7 @@ from toolkiln.registration import Tool
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import Fact, differ, was_now
 from toolkiln_codegen.diff.package import Package
-from toolkiln_codegen.diff.policy import Version, comparable_inputs, compare_tool
+from toolkiln_codegen.diff.policy import Version, comparable_inputs, compare_tool, guards_lacking
 from toolkiln_codegen.diff.schemas import SharedSchemas, compare_schemas
 from toolkiln_codegen.diff.server import auth_mode, compare_server
 from toolkiln_codegen.diff.wire import route, route_on_the_wire
@@ -57,15 +57,31 @@ def _server(old: Package, new: Package) -> Iterator[Fact]:
 def _tools(old: Package, new: Package, former: Mapping[str, str]) -> Iterator[Fact]:
     for name in old.tools.keys() - former.values():
         yield Fact("tool-removed", route(old.tools[name].operation), tools=(name,))
+    on_route: dict[str, list[Version]] = {}
+    for name, tool in old.tools.items():
+        on_route.setdefault(route_on_the_wire(tool.operation), []).append(_version(old, name))
     for name, tool in new.tools.items():
         if (was := former.get(name)) is None:
             yield _new_tool(tool)
+            if tool.effect == "read":
+                yield from _way_round(on_route.get(route_on_the_wire(tool.operation), []), _version(new, name))
             continue
         if was != name:
             yield Fact("tool-renamed", f"was {was}", tools=(name,))
-        before = Version(old.tools[was], old.schemas.tools[was].input)
-        after = Version(tool, new.schemas.tools[name].input)
-        yield from (replace(fact, tools=(name,)) for fact in compare_tool(before, after))
+        yield from (replace(fact, tools=(name,)) for fact in compare_tool(_version(old, was), _version(new, name)))
+
+
+def _version(package: Package, name: str) -> Version:
+    return Version(package.tools[name], package.schemas.tools[name].input)
+
+
+def _way_round(twins: list[Version], added: Version) -> Iterator[Fact]:
+    """A new read of a route that was already served is held to the guards of the old tool that it is most like."""
+    if twins:
+        twin = min(twins, key=lambda twin: len(guards_lacking(twin, added)))
+        for fact in guards_lacking(twin, added):
+            detail = ": ".join(filter(None, [f"on the route of {twin.tool.name}", fact.detail]))
+            yield replace(fact, detail=detail, tools=(added.tool.name,))
 
 
 def _new_tool(tool: Tool) -> Fact:
@@ -82,7 +98,7 @@ def _schemas(old: Package, new: Package, former: Mapping[str, str], shared: Shar
     fills: dict[str, tuple[Schema, Schema]] = {}
     for name, was in former.items():
         before, after = old.schemas.tools[was], new.schemas.tools[name]
-        inputs[name] = comparable_inputs(Version(old.tools[was], before.input), Version(new.tools[name], after.input))
+        inputs[name] = comparable_inputs(_version(old, was), _version(new, name))
         fills[name] = before.fill or {}, after.fill or {}
         if before.result and after.result:
             results[name] = before.result, after.result

@@ -115,6 +115,17 @@ class Definitions:
                     by_type.setdefault(name, []).append(form)
         return {name: _join_constants(forms) for name, forms in by_type.items()}
 
+    def without_write_only(self, form: Form) -> Form:
+        """An object as a reply holds it."""
+        unsent = {name for name, each in form.properties.items() if any(p.get("writeOnly") for p in self.parts(each))}
+        if not unsent:
+            return form
+        parts = [
+            {"properties": {n: p for n, p in each.items() if n not in unsent}} for each in form.each("properties", dict)
+        ]
+        others = ({"additionalProperties": each} for each in form.each("additionalProperties"))
+        return Form(form.type, (*parts, {"required": sorted(form.required - unsent)}, *others))
+
     def tags(self, form: Form) -> frozenset[tuple[str, bytes]]:
         """The properties with one allowed value, by which the members of a union are told apart."""
         return frozenset(

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+import jsonschema_rs
+
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import Fact, differ, show, was_now
 from toolkiln_codegen.diff.forms import UNIONS, WORDING, Form
@@ -12,11 +14,14 @@ from toolkiln_codegen.diff.forms import UNIONS, WORDING, Form
 Unchanged = Callable[[Any, Any], bool]
 
 _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}
+_BOOLEANS = {b"true": True, b"false": False}
 _ENCODINGS = ("format", "contentEncoding", "contentMediaType")
-_UNDERSTOOD = frozenset(
+_SCALAR_LIMITS = frozenset(
+    {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern", "minLength", "maxLength"}
+)
+_UNDERSTOOD = _SCALAR_LIMITS | frozenset(
     {"type", "enum", "const", "default", "$ref", "allOf", *UNIONS, *WORDING, *_ENCODINGS}
-    | {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern", "uniqueItems"}
-    | {"properties", "required", "additionalProperties", "items", "prefixItems"}
+    | {"properties", "required", "additionalProperties", "items", "prefixItems", "uniqueItems"}
     | {end + size for end in ("min", "max") for size in _SIZES.values()}
 )
 
@@ -27,6 +32,8 @@ def compare_limits(old: Form, new: Form, unchanged: Unchanged) -> Iterator[Fact]
     yield from _encodings(old, new)
     if old.whole != new.whole:
         yield Fact("type removed" if new.whole else "type added", f"was {old.label}, now {new.label}")
+    if _listed_values_still_fit(old, new):
+        return
     if old.type == "number":
         yield from _bounds(old, new)
         yield from _multiples(old, new)
@@ -64,7 +71,7 @@ def _moved(tighter: bool, detail: str) -> Fact:
 
 
 def _values(old: Form, new: Form) -> Iterator[Fact]:
-    before, after = old.values, new.values
+    before, after = (form.values or (_BOOLEANS if form.type == "boolean" else None) for form in (old, new))
     if before is not None and after is not None:
         if lost := [value for key, value in before.items() if key not in after]:
             yield Fact("narrowed", f"no longer {show(lost)}")
@@ -74,6 +81,18 @@ def _values(old: Form, new: Form) -> Iterator[Fact]:
         yield Fact("narrowed", f"now only {show(list(after.values()))}")
     elif before is not None:
         yield Fact("widened", f"no longer only {show(list(before.values()))}")
+
+
+def _listed_values_still_fit(old: Form, new: Form) -> bool:
+    """An enum that gives way to a range or a pattern loses nothing if each of its values is within them."""
+    if not old.values or new.values or old.type not in ("string", "number"):
+        return False
+    limits = [{keyword: part[keyword] for keyword in _SCALAR_LIMITS & part.keys()} for part in new.parts]
+    try:
+        validator = jsonschema_rs.Draft202012Validator({"allOf": [True, *limits]})
+    except ValueError:
+        return False
+    return all(map(validator.is_valid, old.values.values()))
 
 
 def _bounds(old: Form, new: Form) -> Iterator[Fact]:
@@ -119,6 +138,8 @@ def _encodings(old: Form, new: Form) -> Iterator[Fact]:
         if before != after:
             respelled = (before and after) or keyword == "contentEncoding" or "binary" in before + after
             kind = "type changed" if old.type == "string" and respelled else "reworded"
+            if old.type == "number" and {*before, *after} == {"int32", "int64"} and before and after:
+                kind = "narrowed" if "int32" in after else "widened"
             yield Fact(kind, f"{keyword} {was_now(_only(before), _only(after))}")
 
 
@@ -131,6 +152,10 @@ def _other_keywords(old: Form, new: Form, unchanged: Unchanged) -> Iterator[Fact
             continue
         if keyword.startswith("x-") or keyword in ("readOnly", "writeOnly"):
             kind = "reworded"
+        elif keyword.startswith("dependent") and all(any(unchanged(was, now) for was in before) for now in after):
+            if len(before) == len(after):
+                continue
+            kind = "widened"
         else:
             # Without its `patternProperties`, a closed object allows less.
             kind = "unjudged" if after or keyword == "patternProperties" else "widened"
@@ -144,7 +169,9 @@ def _unread(form: Form) -> dict[str, list[Any]]:
         for keyword in part.keys() - _UNDERSTOOD:
             if keyword in ("dependentRequired", "dependentSchemas") and isinstance(part[keyword], dict):
                 for name, value in part[keyword].items():
-                    found.setdefault(f"{keyword}.{name}", []).append(value)
+                    # Each is a list of demands that hold apart, so that dropping one is not taken for a change.
+                    demands = value["allOf"] if isinstance(value, dict) and value.keys() == {"allOf"} else value
+                    found.setdefault(f"{keyword}.{name}", []).extend(demands if isinstance(demands, list) else [value])
             else:
                 found.setdefault(keyword, []).append(part[keyword])
     return found

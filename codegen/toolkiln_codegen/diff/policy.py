@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from toolkiln.registration import Slot, Tool
+from msgspec.structs import replace
+
+from toolkiln.registration import Keep, Lookup, Slot, Tool
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import Fact, compare_rest, differ, show, was_now
 from toolkiln_codegen.diff.wire import compare_lookups, compare_requests, route, slots
@@ -32,15 +34,22 @@ class Version:
     def slots(self) -> dict[str, Slot]:
         return slots(self.tool, [*self.arguments, *self.tool.hidden])
 
+    @cached_property
+    def scalars(self) -> set[str]:
+        """The arguments that plainly hold no list or object."""
+        types = {name: each.get("type") for name, each in self.arguments.items() if isinstance(each, dict)}
+        return {name for name, kind in types.items() if kind in ("string", "integer", "number", "boolean")}
+
 
 def compare_tool(old: Version, new: Version) -> Iterator[Fact]:
     before, after = old.tool, new.tool
-    yield from compare_requests(before.operation, after.operation, old.slots, new.slots)
+    yield from compare_requests(before.operation, after.operation, old.slots, new.slots, old.scalars)
     yield from _access(before, after)
     yield from _hidden(old, new)
     yield from _defaults(old, new)
-    yield from _keep(old, new)
-    yield from _exists(before, after)
+    guarded = _guards_by_new_names(old, new)
+    yield from _keep(guarded, new)
+    yield from _exists(guarded.tool, after)
     if before.confirm != after.confirm:
         yield Fact("confirm-added" if after.confirm else "confirm-removed")
     if before.select != after.select:
@@ -50,6 +59,15 @@ def compare_tool(old: Version, new: Version) -> Iterator[Fact]:
     if before.description != after.description:
         yield Fact("description-changed", was_now(before.description, after.description))
     yield from compare_rest(before, after, _JUDGED)
+
+
+def guards_lacking(old: Version, twin: Version) -> list[Fact]:
+    """What a new tool on an old one's route lets callers get round. It may hide more than the old one does."""
+    facts = [fact for fact in _access(old.tool, twin.tool) if fact.kind not in ("scope-required", "tool-gated")]
+    facts += [fact for fact in _hidden(old, twin) if fact.where in old.tool.hidden]
+    if old.tool.confirm and not twin.tool.confirm:
+        facts.append(Fact("confirm-removed"))
+    return facts
 
 
 def comparable_inputs(old: Version, new: Version) -> tuple[Schema, Schema]:
@@ -110,6 +128,24 @@ def _defaults(old: Version, new: Version) -> Iterator[Fact]:
             could_be_omitted = name in old.arguments and name not in old.input.get("required", ())
             kind = "default-changed" if could_be_omitted else "default-added"
             yield Fact(kind, was_now(before.get(name), after.get(name)), name)
+
+
+def _guards_by_new_names(old: Version, new: Version) -> Version:
+    """A guard follows its argument through a rename."""
+    arrived = {slot: name for name, slot in new.slots.items() if name not in old.slots}
+    names = {name: arrived[slot] for name, slot in old.slots.items() if name not in new.slots and slot in arrived}
+
+    def keys(by_argument: Mapping[str, Any]) -> dict[str, Any]:
+        return {names.get(name, name): value for name, value in by_argument.items()}
+
+    def lookup(read: Lookup) -> Lookup:
+        return replace(read, inputs=keys(read.inputs))
+
+    if keep := old.tool.keep:
+        required, alone = (tuple(keys(dict.fromkeys(each))) for each in (keep.required, keep.one_at_a_time))
+        keep = Keep(lookup(keep.source), keys(keep.fields), required, alone)
+    exists = {name: lookup(read) for name, read in keys(old.tool.exists).items()}
+    return Version(replace(old.tool, keep=keep, exists=exists), {"properties": keys(old.arguments)})
 
 
 def _keep(old: Version, new: Version) -> Iterator[Fact]:

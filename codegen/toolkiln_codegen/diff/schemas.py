@@ -53,7 +53,7 @@ def compare_schemas(
     side: str, shared: SharedSchemas, tools: Mapping[str, tuple[Schema, Schema]], budget: int
 ) -> Iterator[Fact]:
     """Facts whose kind starts with `side`. What `budget` steps do not settle is stated as unjudged."""
-    walk = _Walk(shared, budget)
+    walk = _Walk(shared, budget, is_reply=side == "result")
     roots = [walk.root(old, new) for old, new in tools.values()]
     walk.finish()
     names = list(tools)
@@ -69,7 +69,8 @@ def compare_schemas(
 
 
 class _Walk:
-    def __init__(self, shared: SharedSchemas, budget: int) -> None:
+    def __init__(self, shared: SharedSchemas, budget: int, is_reply: bool) -> None:
+        self._is_reply = is_reply
         self._unchanged = shared.unchanged
         self._old, self._new = Definitions(shared.old, budget), Definitions(shared.new, budget)
         self._nodes: dict[Hashable, _Node] = {}
@@ -152,6 +153,10 @@ class _Walk:
                 yield from self._follow(node, f"[{index}]", was or before, now or after)
 
     def _object(self, old: Form, new: Form, node: _Node) -> Iterator[Fact]:
+        if self._is_reply:
+            old, new = self._old.without_write_only(old), self._new.without_write_only(new)
+        before, after = old.each("additionalProperties"), new.each("additionalProperties")
+        was_closed, is_closed = False in before, False in after
         for name in sorted({*old.properties, *new.properties, *old.required, *new.required}):
             step, was, now = f".{name}", old.properties.get(name), new.properties.get(name)
             if was and not now:
@@ -164,9 +169,9 @@ class _Walk:
                 yield Fact("optional", "no longer required", step)
             if now and (was or name in old.required):
                 yield from self._follow(node, step, was or [], now)
+            elif now and (of_a_map := [each for each in old.each("additionalProperties", dict) if each]):
+                yield from self._follow(node, step, of_a_map, now)
 
-        before, after = old.each("additionalProperties"), new.each("additionalProperties")
-        was_closed, is_closed = False in before, False in after
         if is_closed and not was_closed:
             yield Fact("narrowed", "other properties are no longer allowed")
         elif was_closed and not is_closed:

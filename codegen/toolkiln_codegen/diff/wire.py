@@ -1,7 +1,7 @@
 """States how the request behind a tool changed: its route, its credential, and where and how each value goes."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -37,7 +37,11 @@ def slots(tool: Tool, arguments: Iterable[str]) -> dict[str, Slot]:
 
 
 def compare_requests(
-    old: Operation, new: Operation, old_slots: Mapping[str, Slot], new_slots: Mapping[str, Slot]
+    old: Operation,
+    new: Operation,
+    old_slots: Mapping[str, Slot],
+    new_slots: Mapping[str, Slot],
+    scalars: Container[str] = (),
 ) -> Iterator[Fact]:
     same_route = route_on_the_wire(old) == route_on_the_wire(new)
     if not same_route:
@@ -53,7 +57,7 @@ def compare_requests(
             continue
         if _place(old, before) != _place(new, after) and (same_route or before != after):
             yield Fact("argument-moved", f"was {_place(old, before)}, now {_place(new, after)}", name)
-        elif (was := _spelling(old, before)) != (now := _spelling(new, after)):
+        elif (was := _spelling(old, before, name in scalars)) != (now := _spelling(new, after, name in scalars)):
             changed = (f"{key} {was_now(was[key], now[key])}" for key in was if was[key] != now[key])
             yield Fact("encoding-changed", "; ".join(changed), name)
 
@@ -79,9 +83,10 @@ def _place(operation: Operation, slot: Slot) -> str:
     return "the whole body" if slot == _WHOLE_BODY else f"{place} {name.lower() if place == 'header' else name}"
 
 
-def _spelling(operation: Operation, slot: Slot) -> dict[str, Any]:
+def _spelling(operation: Operation, slot: Slot, scalar: bool) -> dict[str, Any]:
+    """`explode` does nothing to a scalar."""
     place, name = slot
     parameter = operation.parameters[place].get(name) or Parameter(name)
     style = parameter.style or ("simple" if place in ("path", "header") else "form")
     explode = style in ("form", "cookie") if parameter.explode is None else parameter.explode
-    return msgspec.structs.asdict(parameter) | {"name": "", "style": style, "explode": explode}
+    return msgspec.structs.asdict(parameter) | {"name": "", "style": style, "explode": explode and not scalar}
