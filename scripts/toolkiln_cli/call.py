@@ -4,6 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from toolkiln.errors import UsageError
+from toolkiln_cli.list import refuse_gated
 from toolkiln_cli.serve import Package
 from toolkiln_cli.terminal import show
 
@@ -31,8 +32,6 @@ def command(
     import asyncio
     import json
 
-    import msgspec
-
     from toolkiln.auth import require_own_token
     from toolkiln.call import Call, Result
     from toolkiln.gateway import Gateway
@@ -43,6 +42,7 @@ def command(
     arguments = _arguments(pairs or [], as_json)
     server = load_server(package)
     settings = load_settings(server)
+    refuse_gated(server, settings, tool)
     require_own_token(server, settings)
     configure_logging()
     gateway = Gateway(server, settings, audit_to=2)
@@ -61,15 +61,27 @@ def command(
         async with gateway:
             return await gateway.call(Call(tool, arguments, settings.mcp_token, "cli"))
 
-    result = asyncio.run(run())
+    try:
+        result = asyncio.run(run())
+    except KeyboardInterrupt:
+        if entry and entry.tool.effect != "read":
+            show(f"Interrupted. {tool} may have run: check before you call it again.", err=True)
+        raise
     if result.is_error:
         show(result.text, err=True)
-        if not entry and any(tool == known.name for known in server.tools):
-            show("It is destructive, and off unless MCP_ALLOW_DELETE=true.", err=True)
         raise typer.Exit(2 if result.outcome == "unknown_tool" else 1)
     text = result.text if all("text" in block for block in result.content) else json.dumps(result.content)
+    try:
+        _print(text)
+    except UsageError as error:
+        raise UsageError(f"{error}. The call itself worked.") from None
+
+
+def _print(text: str) -> None:
+    import msgspec
+
     if not sys.stdout.isatty():
-        sys.stdout.buffer.write(text.encode() + b"\n")
+        typer.echo(text.encode())
         return
     try:
         show(msgspec.json.format(text))

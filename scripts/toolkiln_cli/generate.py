@@ -1,5 +1,6 @@
 """`toolkiln generate`: write a package, or check that one is current."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from toolkiln.errors import UsageError
+from toolkiln_cli.terminal import harmless, show
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -36,17 +38,13 @@ def command(
       toolkiln generate openapi.yaml --overlay overlay.yaml --out my_mcp
       toolkiln generate --check
     """
-    import gc
-
     from toolkiln_codegen.build import build
     from toolkiln_codegen.output.folder import compare, write
 
-    # A build makes millions of objects that live until it ends, and scanning them for cycles is a third of its time.
-    gc.disable()
     planned, failures = [], []
     for job in _jobs(spec, overlay, out):
         try:
-            with _progress() as report:
+            with _progress() as report, _without_collector():
                 built = build(job.spec, job.overlay, report)
             planned.append((job.out, built, compare(built.files, job.out)))
         except UsageError as error:
@@ -56,10 +54,10 @@ def command(
 
     for folder, built, changes in planned:
         for line in (*built.advice, *built.unlisted):
-            typer.echo(line, err=True)
+            show(line, err=True)
         if check:
             for line in (line for change in changes for line in change.diff(folder)):
-                typer.secho(line, fg=_DIFF_COLOURS.get(line[:1]))
+                typer.secho(harmless(line), fg=_DIFF_COLOURS.get(line[:1]))
             outcome = f"{_count(len(changes), 'file')} stale; run `toolkiln generate`" if changes else "up to date"
         else:
             ours = [change for change in changes if not change.is_foreign]
@@ -105,6 +103,16 @@ def _only_file(folder: Path, stem: str) -> Path:
     if len(found) != 1:
         raise UsageError(f"{folder} must have exactly one of {stem}.yaml, {stem}.yml and {stem}.json")
     return found[0]
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A build makes millions of objects that live until it ends; scanning them for cycles is a third of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @contextmanager

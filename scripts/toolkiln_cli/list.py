@@ -38,10 +38,13 @@ def command(
 
     server = load_server(package)
     settings = load_settings(server, offline=True)
+    refuse_gated(server, settings, tool)
     catalog, caller = Catalog(server, settings), _caller(server, settings)
     entries = {entry.tool.name: entry for entry in catalog.usable(caller)}
     if tool and tool not in entries:
-        raise UsageError(harmless(catalog.unknown(tool, caller).message))
+        if barred := catalog.entries.get(tool):
+            raise UsageError(f"{tool} needs the scope {barred.tool.scope}, which MCP_TOKEN lacks.")
+        raise UsageError(catalog.unknown(tool, caller).message)
     if as_json:
         found = _details(entries[tool]) if tool else [_details(entry) for entry in entries.values()]
         show(msgspec.json.format(msgspec.json.encode(found)).decode())
@@ -57,6 +60,12 @@ def command(
             show(f"{gated} destructive tools are off. MCP_ALLOW_DELETE=true turns them on.", err=True)
         if lacking := len(catalog.entries) - len(entries):
             show(f"{lacking} tools need a scope that MCP_TOKEN lacks.", err=True)
+
+
+def refuse_gated(server: "Server", settings: "Settings", name: str | None) -> None:
+    """An agent is told that such a tool is unknown. A person is told why."""
+    if not settings.mcp_allow_delete and any(t.name == name and t.effect == "destructive" for t in server.tools):
+        raise UsageError(f"{name} is destructive, and off unless MCP_ALLOW_DELETE=true.")
 
 
 def _caller(server: "Server", settings: "Settings") -> "Caller":

@@ -10,6 +10,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from toolkiln.errors import UsageError
+from toolkiln_cli import streams
+from toolkiln_cli.terminal import show
 
 # Each is a module of this package with a function `command`, which imports what it needs only when it runs.
 COMMANDS = ("demo", "sandbox", "init", "generate", "diff", "serve", "list", "call", "doctor", "connect")
@@ -44,6 +46,9 @@ def _options(
 
 
 def main() -> None:
+    # A server on stdio has to notice that its client is gone.
+    if "--stdio" not in sys.argv:
+        streams.settle()
     app = typer.Typer(
         help=HELP,
         callback=_options,
@@ -58,7 +63,7 @@ def main() -> None:
     try:
         app(prog_name="toolkiln")
     except UsageError as error:
-        typer.echo(str(error), err=True)
+        show(str(error), err=True)
         _exit(2)
     except SystemExit as done:
         _exit(int(done.code or 0))
@@ -73,7 +78,7 @@ def _exit(code: int) -> NoReturn:
     if "pyreqwest" not in sys.modules:
         sys.exit(code)
     atexit._run_exitfuncs()
-    with suppress(OSError):
+    with suppress(OSError, UsageError):
         sys.stdout.flush()
         sys.stderr.flush()
     os._exit(code)
