@@ -33,7 +33,11 @@ def command(
     from toolkiln_codegen.printable import printable
     from toolkiln_codegen.starter import init
 
-    added = init(spec, overlay, tags or (), read_only)
+    added, already_skipped, warnings = init(spec, overlay, tags or (), read_only)
+    for warning in warnings:
+        typer.echo(f"warning: {printable(warning)}", err=True)
+    if already_skipped and not added.tools:
+        typer.echo("To serve an operation that is under `skip`, delete its line there and run init again.", err=True)
     if not added.tools and not added.skip:
         typer.echo(f"{overlay}: no new operations")
         return

@@ -1,6 +1,7 @@
 """The file that `init` writes, and what it leaves alone in one that exists."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tests.init.starting import document, scoped, started
 from tests.support.processes import toolkiln
 from toolkiln.errors import UsageError
 from toolkiln_codegen.document import read_api
+from toolkiln_codegen.starter import init
 
 API = {"GET /a": "getA", "GET /old": "old", "PUT /b": scoped("putB", "b:write") | {"summary": "Sets é."}}
 BROKEN = {"POST /c": {"operationId": "c", "requestBody": {"$ref": "#/nowhere"}}}
@@ -180,3 +182,23 @@ def test_the_command_writes_an_overlay_that_passes_the_check_and_its_own_schema(
     validator = jsonschema.Draft202012Validator(schema)
     assert validator.is_valid(yaml.safe_load(text))
     assert not validator.is_valid(yaml.safe_load(text.replace("effect: read", "effect: peek")))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("pipe", "not a file"), (".", "not a file"), ("openapi.json/x", "Not a directory"), ("new.json", "new.yaml")],
+)
+def test_a_place_that_cannot_hold_a_starter_is_refused(tmp_path, name, message):
+    spec = document(tmp_path, API)
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(UsageError, match=message):
+        init(spec, tmp_path / name)
+    assert {path.name for path in tmp_path.iterdir()} == {"openapi.json", "pipe"}
+
+
+def test_the_command_prints_warnings_and_how_to_serve_what_it_skipped(tmp_path):
+    reply = {"200": {"description": "", "content": {"application/json": {"schema": {"$ref": "#/nothing"}}}}}
+    spec = document(tmp_path, {"GET /a": {"responses": reply}, "POST /a": None})
+    first, second = toolkiln("init", spec, "--read-only", cwd=tmp_path), toolkiln("init", spec, cwd=tmp_path)
+    assert first.returncode == 0 and first.stderr.startswith("warning: GET /a: a reply is left untyped")
+    assert "delete its line" in second.stderr and "delete its line" not in first.stderr

@@ -3,9 +3,10 @@
 import json
 import os
 import shutil
+import stat
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from toolkiln.errors import UsageError
 from toolkiln_codegen.document import read_api
@@ -20,13 +21,20 @@ _BLANK = Path(__file__).with_name("overlay.yaml")
 _CODECS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 
-def init(spec: str, path: Path, tags: Sequence[str] = (), read_only: bool = False) -> Additions:
+class Outcome(NamedTuple):
+    added: Additions
+    already_skipped: int
+    warnings: Sequence[str]
+
+
+def init(spec: str, path: Path, tags: Sequence[str] = (), read_only: bool = False) -> Outcome:
     """On any failure the file stays as it was."""
     try:
-        raw = path.read_bytes() if path.exists() else b""
-        start = raw if decode(raw, str(path)).strip() else _BLANK.read_bytes()
+        raw = _read(path)
+        start = raw if decode(raw, str(path)).strip() else _blank(path)
         overlay, faults = parse_overlay(start, str(path))
-        additions = plan(read_api(spec, patch_files(overlay, path.parent, faults)), overlay, faults, tags, read_only)
+        api = read_api(spec, patch_files(overlay, path.parent, faults))
+        additions = plan(api, overlay, faults, tags, read_only)
         extended = _extended(start, str(path), overlay, additions)
         if path.exists() and path.read_bytes() != raw:
             raise UsageError(f"{path} was edited while init ran, and is left as it is. Run init again.")
@@ -35,7 +43,23 @@ def init(spec: str, path: Path, tags: Sequence[str] = (), read_only: bool = Fals
         _replace(path, extended)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    return additions
+    return Outcome(additions, len(overlay.skip), api.warnings)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        # A pipe would be waited on, and a device replaced by a file.
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise UsageError(f"{path}: not a file. Give --overlay a file's name, such as overlay.yaml")
+    except FileNotFoundError:
+        return b""
+    return path.read_bytes()
+
+
+def _blank(path: Path) -> bytes:
+    if path.suffix.lower() == ".json":
+        raise UsageError(f"{path}: a starter overlay is YAML, for its comments. Name it {path.with_suffix('.yaml')}")
+    return _BLANK.read_bytes()
 
 
 def _extended(raw: bytes, name: str, overlay: Overlay, additions: Additions) -> bytes:
