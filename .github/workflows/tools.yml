@@ -32,6 +32,6 @@ jobs:
         run: |
           if [ "$ACCEPTED" = true ]; then fail_on=none; else fail_on=security,breaking; fi
           scripts/diff-packages HEAD^1 --format markdown --fail-on "$fail_on" >> "$GITHUB_STEP_SUMMARY" || {
-            echo "See this run's summary. If its changes are meant, add the label agent-changes-accepted."
+            [ $? != 1 ] || echo "See this run's summary. If its changes are meant, add the label agent-changes-accepted."
             exit 1
           }

@@ -78,5 +78,11 @@ def test_a_required_field_and_a_new_delete_route(tmp_path):
     assert code == 1 and "tool-removed" in summary
 
 
+def test_a_repository_with_no_package_where_the_script_looks_does_not_pass(tmp_path):
+    start(tmp_path)
+    done = run(tmp_path, ROOT / "scripts/diff-packages", "main")
+    assert done.returncode == 2 and "nothing was compared" in done.stderr
+
+
 def test_no_expression_is_pasted_into_a_shell():
     assert not any("${{" in step.get("run", "") for step in STEPS)
