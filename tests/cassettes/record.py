@@ -66,13 +66,16 @@ def main():
     if options.live == "aurea" and options.allow_writes and not options.case:
         parser.error("advancing a case cannot be undone, so name a test case with --case")
     try:
+        # Before any call: a live write cannot be taken back when its cassette turns out to have no place.
+        for name in [options.live] if options.live else ["aurify", "aurea"]:
+            (options.out / name).mkdir(parents=True, exist_ok=True)
         if options.live:
             settings = load_settings(load_server(options.live))
             asyncio.run(record(options.live, settings, options.out, options.allow_writes, options.case))
             print("These cassettes hold the account's real data. Read them before you commit them.")
         else:
             from_sandboxes(options.out)
-    except UsageError as error:
+    except (UsageError, OSError) as error:
         parser.error(str(error))
 
 
