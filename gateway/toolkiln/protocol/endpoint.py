@@ -1,7 +1,7 @@
 """`POST /mcp`: reads one message, authenticates its sender, and hands it to a lane."""
 
 import msgspec
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from toolkiln import strict_json
 from toolkiln.call import Call, trace_headers
@@ -54,11 +54,25 @@ class Endpoint:
             reply = await self._fast_lane.answer(message, call, headers)
             if reply is not None:
                 return await respond(send, 200 if reply else 202, reply)
-        try:
-            await self.sdk_lane.serve(call, body, scope, receive, send)
-        finally:
-            if is_call and not call.begun:
+        if is_call:
+            return await self._call_through_sdk(call, body, scope, receive, send)
+        await self.sdk_lane.serve(call, body, scope, receive, send)
+
+    async def _call_through_sdk(self, call: Call, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
+        """A call that the SDK refuses is audited before its reply leaves, as every other call is."""
+
+        def audit() -> None:
+            if not call.begun:
                 self._gateway.record(call, "rejected")
+
+        async def audited_send(event: Message) -> None:
+            audit()
+            await send(event)
+
+        try:
+            await self.sdk_lane.serve(call, body, scope, receive, audited_send)
+        finally:
+            audit()
 
     async def _turn_away(self, refusal: Refusal, call: Call, headers: Headers, send: Send) -> None:
         body = msgspec.json.encode({"error": refusal.outcome, "error_description": refusal.message})
