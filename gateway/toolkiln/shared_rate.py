@@ -12,7 +12,7 @@ try:
     from limits import RateLimitItemPerSecond
     from limits.aio.storage import RedisStorage
     from limits.aio.strategies import MovingWindowRateLimiter
-    from limits.errors import StorageError
+    from limits.errors import ConfigurationError, StorageError
 except ImportError:
     raise UsageError("MCP_RATE_LIMIT_URL needs the redis extra: pip install '.[redis]'") from None
 
@@ -28,7 +28,7 @@ class SharedRateLimit(RateLimit):
         self._item = RateLimitItemPerSecond(rate.calls, rate.seconds, namespace=f"toolkiln/{namespace}")
         try:
             storage = RedisStorage(f"async+{url}", wrap_exceptions=True, implementation="redispy")
-        except ValueError:
+        except (ValueError, ConfigurationError):
             raise UsageError("MCP_RATE_LIMIT_URL is not a valid Redis URL") from None
         self._shared = MovingWindowRateLimiter(storage)
         self._retry_at = 0.0

@@ -58,6 +58,11 @@ def test_a_dotenv_line_that_is_no_setting_stops_the_start(open_package, api, tmp
     assert done.returncode == 2 and done.stderr.startswith(".env:3:") and "hunter2" not in done.stderr
 
 
+def test_a_redis_url_with_a_bad_port_is_named_and_not_shown(open_package, api):
+    done = toolkiln("doctor", open_package, BFF_BASE_URL=api.url, MCP_RATE_LIMIT_URL="redis://:hunter2@127.0.0.1:x")
+    assert done.returncode == 2 and "MCP_RATE_LIMIT_URL" in done.stderr and "hunter2" not in done.stderr
+
+
 def test_a_port_in_use_is_named(open_package, api):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = toolkiln("serve", open_package, BFF_BASE_URL=api.url, PORT=taken.getsockname()[1])
