@@ -21,7 +21,8 @@ from tests.support.processes import message
         ({"count": None}, {}),
         ({"memo": None}, {"memo": "-"}),
         ({"splits": '[{"share": "3", "label": null}]'}, {"splits": [{"share": 3}]}),
-        ({"splits": [{"share": 3.0}]}, {"splits": [{"share": 3}]}),
+        ({"splits": [{"share": 3.0}, {}, {"share": 4.0}]}, {"splits": [{"share": 3}, {}, {"share": 4}]}),
+        ({"due": 3.0, "amount": 2.0}, {"due": 3, "amount": 2.0}),
         ({"payee": {"a": "x", "b": "2"}}, {"payee": {"a": "x", "b": 2}}),
         ({"anything": {"else": 1.0}}, {"anything": {"else": 1.0}}),
     ],
@@ -101,7 +102,13 @@ def test_the_gateways_own_arguments_are_suggested_too(call):
 
 
 def test_very_large_arguments_are_checked_up_to_their_first_problem(call, api):
-    text = call("pay", amount=1, splits=[1] * 100_000).text
+    text = call("pay", amount=1, splits=[1] * 20_000).text
     assert "splits[0]" in text and "splits[1]" not in text and "There may be more" in text
     assert not call("pay", amount="1", splits=[{"share": 1}] * 20_000).is_error
     assert [request.json["amount"] for request in api.received] == [1]
+
+
+def test_a_huge_call_is_sent_if_it_fits_and_refused_briefly_if_not(call, api):
+    assert "at most 50000 values" in call("pay", amount=1, splits=["wrong"] * 60_000).text
+    assert not call("pay", amount=1, splits=[{"share": 1.0}] * 60_000).is_error
+    assert [b"1.0" in request.body for request in api.received] == [False]

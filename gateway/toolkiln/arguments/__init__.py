@@ -14,6 +14,8 @@ from toolkiln.request import Values
 _REPAIR_ROUNDS = 4
 _MOST_VALUES = 10_000
 """Past this, only the first fault is looked for. The validator builds all its errors at once, at kilobytes each."""
+_MOST_EXPLAINED = 50_000
+"""Past this, none is: the first fault of a union holds every fault of each branch."""
 
 
 class Arguments:
@@ -42,6 +44,9 @@ class Arguments:
         defaults = self._tool.defaults
         arguments = {**defaults, **given}
         if not self._validator.is_valid(arguments):
+            if _holds_over(_MOST_EXPLAINED, arguments):
+                said = f"They do not fit the schema. Send at most {_MOST_EXPLAINED} values to learn where."
+                raise invalid(self._tool.name, [said])
             errors = self._errors(arguments)
             for _ in range(_REPAIR_ROUNDS):
                 if (repaired := repair(arguments, errors)) is None:
@@ -49,7 +54,7 @@ class Arguments:
                 arguments = {**defaults, **repaired}
                 errors = self._errors(arguments)
             problems += describe(errors, self._schema, self._own)
-            if errors and _is_large(arguments):
+            if errors and _holds_over(_MOST_VALUES, arguments):
                 problems.append(f"There may be more: past {_MOST_VALUES} values, only the first problem is named.")
         if self._reserved and not self._names.issuperset(arguments):
             problems += [unknown(name, ()) for name in arguments.keys() - self._names if self._is_reserved(name)]
@@ -74,7 +79,7 @@ class Arguments:
         return values
 
     def _errors(self, arguments: dict[str, Any]) -> list[jsonschema_rs.ValidationError]:
-        if not _is_large(arguments):
+        if not _holds_over(_MOST_VALUES, arguments):
             return list(self._validator.iter_errors(arguments))
         try:
             self._validator.validate(arguments)
@@ -86,11 +91,11 @@ class Arguments:
         return self._schema.get("additionalProperties") is not False and name.casefold() in self._reserved
 
 
-def _is_large(arguments: dict[str, Any]) -> bool:
+def _holds_over(most: int, arguments: dict[str, Any]) -> bool:
     values: list[Any] = [arguments]
     for value in values:
         if isinstance(value, (dict, list)):
-            if len(values) + len(value) > _MOST_VALUES:
+            if len(values) + len(value) > most:
                 return True
             values += value.values() if isinstance(value, dict) else value
     return False
