@@ -55,6 +55,12 @@ class Endpoint:
     def route(self) -> str:
         return f"{self.operation.method} {self.operation.path}"
 
+    @property
+    def successes(self) -> list[Response]:
+        """`default` describes the success only where nothing else does."""
+        stated = [response for response in self.responses if response.status.startswith("2")]
+        return stated or [response for response in self.responses if response.status == "default"]
+
 
 @dataclass(frozen=True)
 class Unbuildable:

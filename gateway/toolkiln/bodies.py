@@ -1,37 +1,51 @@
 """Request bodies in each encoding."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from toolkiln.operation import Body, Parameter
 from toolkiln.styles import one_line, query_pairs
 from toolkiln.values import BadValue, is_json, to_json, to_text, to_upload
 
 _QUOTED = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A", "\\": "\\\\"})
+_find_charset = re.compile(r'; *charset="?([^";\s]+)', re.IGNORECASE).search
 
 
 def encode_body(body: Body, fields: Mapping[str, Parameter], value: Any) -> tuple[str, bytes]:
     """The Content-Type and the bytes."""
     if body.encoding == "json":
-        return body.media_type, to_json("body", value)
+        encoded = to_json("body", value)
+        return body.media_type, _in_charset(body, encoded.decode()) if ";" in body.media_type else encoded
     if body.encoding == "binary":
         upload = to_upload("body", value)
         return one_line("body", upload.media_type or body.media_type), upload.content
     if body.encoding == "text" or (body.encoding == "form" and isinstance(value, str)):
         text = to_text("body", value)
         plain = text.isascii() or "charset" in body.media_type.lower()
-        return body.media_type + ("" if plain else "; charset=utf-8"), text.encode()
+        return body.media_type + ("" if plain else "; charset=utf-8"), _in_charset(body, text)
     if not isinstance(value, dict):
         raise BadValue("body: a form must be an object of fields")
-    given = [(fields.get(name) or Parameter(name), item) for name, item in value.items() if item is not None]
+    named = [(fields.get(name) or Parameter(name, binary=body.other_files), item) for name, item in value.items()]
+    given = [(field, item) for field, item in named if item is not None or field.nullable]
     if body.encoding == "form":
         pairs = (pair for field, item in given for pair in query_pairs(_form_field(field, item), item))
-        return body.media_type, "&".join(map("=".join, pairs)).encode()
+        text = "&".join(map("=".join, pairs))
+        text = re.sub("(%[89A-F][0-9A-F])+", lambda found: quote(_in_charset(body, unquote(found[0]))), text)
+        return body.media_type, text.encode()
     boundary = os.urandom(16).hex()
     parts = [f"--{boundary}\r\n".encode() + part for field, item in given for part in _parts(field, item)]
     return f"{body.media_type}; boundary={boundary}", b"".join(parts) + f"--{boundary}--\r\n".encode()
+
+
+def _in_charset(body: Body, text: str) -> bytes:
+    charset = found[1] if (found := _find_charset(body.media_type)) else "utf-8"
+    try:
+        return text.encode(charset)
+    except (UnicodeError, LookupError):
+        raise BadValue(f"body: holds text that cannot be written in {charset}, which the API reads") from None
 
 
 def _is_styled(field: Parameter) -> bool:

@@ -33,6 +33,8 @@ class Parameter(Struct, frozen=True):
     """From `content` or `encoding.contentType`. A JSON type sends the value as JSON text instead of in a style."""
     binary: bool = False
     """A multipart file field: its value (or each item of it) is base64 text, bytes or an `Upload`."""
+    nullable: bool = False
+    """A form or multipart field whose null is sent, as an empty value. Any other null is left out."""
 
 
 class Body(Struct, frozen=True):
@@ -41,6 +43,8 @@ class Body(Struct, frozen=True):
     required: bool = False
     fields: tuple[Parameter, ...] = ()
     """The form or multipart fields that differ from the defaults."""
+    other_files: bool = False
+    """Whether a multipart field that is not in `fields` is a file."""
 
 
 class Security(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """OpenAPI's parameter styles. Each function returns escaped text, in which a value cannot act as a delimiter."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -44,7 +45,11 @@ def path_text(parameter: Parameter, value: Any) -> str:
 
 
 def header_text(parameter: Parameter, value: Any) -> str:
-    return one_line(parameter.name, _joined(parameter, _as_content(parameter, value), str, ","))
+    text = _joined(parameter, _as_content(parameter, value), str, ",")
+    if is_json(parameter.media_type or ""):
+        # Servers disagree on what a header's other bytes mean, and JSON can do without them.
+        text = re.sub(r"[^ -~]+", lambda found: json.dumps(found[0])[1:-1], text)
+    return one_line(parameter.name, text)
 
 
 def query_pairs(parameter: Parameter, value: Any) -> list[Pair]:

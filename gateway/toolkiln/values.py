@@ -3,11 +3,13 @@
 import base64
 import json
 import math
+from decimal import Decimal
 from typing import Any
 
 import msgspec
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
+_MOST_ZEROS = 400
 
 
 class BadValue(ValueError):
@@ -39,8 +41,11 @@ def to_json(name: str, value: Any) -> bytes:
 def to_text(name: str, value: Any) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, float) and math.isfinite(value) and value.is_integer() and abs(value) < 2**53:
-        return str(int(value))  # JSON Schema counts 5.0 as an integer; a server reading "5.0" from a URL does not.
+    # JSON Schema counts 5.0 as an integer and 1e-7 as an amount. A server reading them from a URL often does not.
+    if isinstance(value, float) and math.isfinite(value):
+        return f"{Decimal(repr(value)):f}".removesuffix(".0") if value else "0"
+    if isinstance(value, Decimal) and abs(value.adjusted()) <= _MOST_ZEROS:
+        return f"{value:f}"
     return "" if value is None else to_json(name, value).decode()
 
 

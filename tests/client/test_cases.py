@@ -3,22 +3,18 @@
 import base64
 import dataclasses
 import inspect
-import json
 import typing
-from urllib.parse import parse_qsl
 
 import pytest
-import yaml
 
+from tests.cases.expectations import CASES, assert_request, scripted, spelt
 from tests.client.packages import assert_lints_clean, build, run
 from tests.client.samples import BANK, MESSY
 from tests.support.processes import ROOT
-from tests.support.upstream import Answer
 from toolkiln.client import UNSET, Model, Upload
 from toolkiln.client.model import choices, from_json
 
 PLACES = ("path", "query", "header", "cookie")
-CASES = {path.stem: yaml.safe_load(path.read_bytes()) for path in sorted((ROOT / "tests/cases").glob("*.yaml"))}
 
 
 @pytest.fixture(scope="module")
@@ -62,43 +58,18 @@ def keywords(function, tool_arguments):
     return {name: constructed(from_json(value, hints[name])) for name, value in given.items()}
 
 
-def scripted(given):
-    headers = given.get("headers", {})
-    if "text" in given or "base64" in given:
-        body = given["text"].encode() if "text" in given else base64.b64decode(given["base64"])
-        return Answer(given.get("status", 200), body, headers)
-    body = json.dumps(given.get("json", {})).encode()
-    return Answer(given.get("status", 200), body, {"content-type": "application/json"} | headers)
-
-
-def split(target):
-    path, _, query = target.partition("?")
-    return path, sorted(parse_qsl(query, keep_blank_values=True), key=lambda pair: pair[0])
-
-
-def spelt(value):
-    return json.dumps(value, sort_keys=True)
-
-
 @pytest.mark.parametrize("name", CASES)
 def test_sends_what_the_tool_sends(name, packages, upstream, client):
     calls = [call for call in CASES[name]["calls"] if call["expect_request"]]
     assert calls or name == "bad-arguments-refused"
     for call in calls:
         upstream.received.clear()
-        upstream.answer = lambda _, call=call: scripted(call.get("upstream_replies", {}))
+        upstream.answer = lambda _, call=call: scripted(call)
         function = packages[name].endpoint(call["tool"]).sync_detailed
         response = function(client=client, **keywords(function, call["arguments"]))
 
-        [got], want, result = upstream.received, call["expect_request"], call["expect_result"]
-        assert (got.method, split(got.target)) == (want["method"], split(want["target"]))
-        for header, value in want.get("headers", {}).items():
-            assert value in (got.headers[header], header == "content-type" and got.headers[header].split(";")[0])
-        text = got.body.decode(errors="replace")
-        assert "json" not in want or spelt(got.json) == spelt(want["json"])
-        assert "form" not in want or dict(parse_qsl(text, keep_blank_values=True)) == want["form"]
-        assert text == want.get("text", text)
-        assert [part for part in want.get("body_contains", []) if part not in text] == []
+        [got], result = upstream.received, call["expect_result"]
+        assert_request(got, call["expect_request"])
         assert response.is_success != result["is_error"]
         assert "json" not in result or spelt(response.data) == spelt(result["json"])
 

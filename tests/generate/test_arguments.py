@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.generate.building import TEXT, WHOLE, Act, one_operation, package_of, parameter, record, ref
+from toolkiln.errors import UsageError
 from toolkiln_codegen.names import constant_name, safe_argument
 
 READ_ONLY = TEXT | {"readOnly": True}
@@ -200,3 +201,18 @@ def test_without_an_overlay_every_operation_is_a_tool_with_its_methods_effect(le
         "list_wallets": "read",
         "update_wallet": "write",
     }
+
+
+def test_an_open_body_takes_a_hidden_property_of_any_name_but_a_near_miss(act):
+    document = one_operation(record(source=TEXT) | {"additionalProperties": TEXT})
+    built = act(document, hidden={"channel": "agent"})
+    assert built.tool.hidden == {"channel": "agent"}
+    assert built.takes(other="x") and not built.takes(channel="web")
+    with pytest.raises(UsageError, match='closest is "source"'):
+        act(document, hidden={"sorce": "agent"})
+
+
+@pytest.mark.parametrize("names", [["date<", "date>"], ["date>", "date<"]])
+def test_names_that_differ_only_in_signs_do_not_depend_on_their_order(act, names):
+    built = act(one_operation(None, map(parameter, names)))
+    assert built.tool.renamed == {"date_query": ("query", "date<"), "date_query_2": ("query", "date>")}

@@ -8,8 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.generate.building import TEXT, WHOLE, Act, one_operation, parameter, record, ref
+from toolkiln_codegen.subschemas import subschemas, types
 from toolkiln_codegen.tools.listing import ARGUMENT_BYTES, compact
-from toolkiln_codegen.tools.schemas import subschemas, types
 
 NULL = {"type": "null"}
 LONG_PATTERN = "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$"
@@ -96,3 +96,19 @@ def test_any_schema_is_listed_in_a_form_that_hosts_accept(tmp_path_factory, sche
         assert isinstance(each, dict) and not isinstance(each.get("additionalProperties"), bool)
         assert "array" not in types(each) or isinstance(each["items"], dict)
         pending += (member for _, member in subschemas(each))
+
+
+def test_a_safe_name_that_loses_meaning_is_explained(act):
+    listed = act(one_operation(None, map(parameter, ["date<", "名前", "page[size]"]))).listed["properties"]
+    assert {name: each.get("description") for name, each in listed.items()} == {
+        "date": 'The API calls it "date<".',
+        "argument": 'The API calls it "名前".',
+        "page_size": None,
+    }
+
+
+def test_a_required_argument_lists_a_long_enum_that_fits(act):
+    some, many = (WHOLE | {"enum": list(range(count))} for count in (250, 2000))
+    listed = act(one_operation(record(["a", "b"], a=some, b=many))).listed["properties"]
+    assert listed["a"] == some
+    assert listed["b"]["description"] == "One of 2000 values."

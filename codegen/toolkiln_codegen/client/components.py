@@ -15,12 +15,12 @@ from toolkiln_codegen.api import Schema
 from toolkiln_codegen.client import parts as reading
 from toolkiln_codegen.client.naming import class_name, class_names, digest
 from toolkiln_codegen.client.parts import Home, Part
+from toolkiln_codegen.subschemas import type_of
 
 REFERENCE = "#/components/schemas/"
 ANY: Schema = {}
 NULL: Schema = {"type": "null"}
 FILE: Schema = {"type": "string", "format": "binary"}
-_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 _LONGEST_INLINE_ENUM = 70
 _MOST_COMBINATIONS = 256
 """Unions that must all hold multiply. Past this many combinations the value is untyped."""
@@ -104,7 +104,7 @@ class Components:
 
     def _of_type(self, kind: str, parts: list[Part], name: str, files: tuple[str, ...]) -> Schema:
         if kind not in ("array", "object"):
-            return {"type": kind} if kind in _SCALARS.values() else ANY
+            return {"type": kind}
         if kind == "array" or not any(part.schema.get("properties") for part in parts):
             return self._container(kind, parts)
         key = name or (tuple(part.home for part in parts), files)
@@ -224,5 +224,5 @@ def _constant(value: Any) -> Schema:
     if isinstance(value, bool):
         return {"const": value}
     if isinstance(value, (str, int)):
-        return {"type": _SCALARS[type(value)], "enum": [value]}
-    return {"type": _SCALARS[type(value)]} if type(value) in _SCALARS else ANY
+        return {"type": type_of(value), "enum": [value]}
+    return ANY if isinstance(value, (list, dict)) else {"type": type_of(value)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from toolkiln_codegen import subschemas
 from toolkiln_codegen.api import Schema
 
 Home = tuple[str, ...]
@@ -21,8 +22,7 @@ class Part(NamedTuple):
 
     @property
     def target(self) -> str | None:
-        reference: str | None = self.schema.get("$ref")
-        return reference and reference.rpartition("/")[2]
+        return subschemas.target(self.schema) if "$ref" in self.schema else None
 
     @property
     def is_shaping(self) -> bool:
@@ -73,8 +73,7 @@ def declared_types(parts: Sequence[Part]) -> list[str] | None:
     """The JSON types that every part allows, or None when no part names one."""
     allowed = None
     for part in parts:
-        if stated := part.schema.get("type"):
-            types = [stated] if isinstance(stated, str) else list(stated)
+        if types := subschemas.types(part.schema):
             if allowed is not None:
                 shared = [one for one in allowed if one in types]
                 both = {*allowed, *types} >= {"integer", "number"} and all(

@@ -31,9 +31,7 @@ def signature(endpoint: Endpoint, components: Components) -> Signature:
         schema = FILE if body.encoding == "binary" else components.normal(part, files)
         arguments.append(Member("body", schema, body.required, description([part]), "body"))
 
-    # `default` describes the success only where nothing else does.
-    successes = [one for one in endpoint.responses if one.status.startswith("2")]
-    successes = successes or [one for one in endpoint.responses if one.status == "default"]
+    successes = endpoint.successes
     failures = [one for one in endpoint.responses if not one.status.startswith("2") and one.schema]
     first = min((one.status for one in successes), default="")
 

@@ -7,10 +7,12 @@ from typing import Any
 from toolkiln.operation import Body, Parameter
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.document import media
+from toolkiln_codegen.document.keywords import ANNOTATIONS
 from toolkiln_codegen.document.parameters import read_style
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_text, is_true
 from toolkiln_codegen.document.references import References
 from toolkiln_codegen.document.schemas import Schemas
+from toolkiln_codegen.subschemas import types
 
 _BYTES = {"type": "string", "format": "binary"}
 
@@ -36,9 +38,12 @@ class Bodies:
         fields: tuple[Parameter, ...] = ()
         if encoding in ("form", "multipart"):
             schema, fields = self._fields(schema, as_dict(described.get("encoding")), encoding == "multipart")
+        other_files = encoding == "multipart" and self._has_other_files(schema)
+        fields = tuple(field for field in fields if other_files or field != Parameter(field.name))
         if (description := as_text(given.get("description"))) and "description" not in schema:
             schema = schema | {"description": description}
-        return Body(media.content_type(chosen, encoding), encoding, is_true(given.get("required")), fields), schema
+        required = is_true(given.get("required"))
+        return Body(media.content_type(chosen, encoding), encoding, required, fields, other_files), schema
 
     def _described(self, given: Any) -> tuple[Raw, Schema]:
         described = self._references.follow(given)
@@ -72,15 +77,15 @@ class Bodies:
     def _fitted(self, media_type: str, schema: Schema, warn: Callable[[str], None]) -> tuple[media.Encoding, Schema]:
         """The encoding, and a schema for the value that it takes."""
         encoding, applied = media.encoding_of(media_type), list(self._applied(schema))
-        types = {each["type"] for each in applied if isinstance(each.get("type"), str)} - {"null"}
+        kinds = {each["type"] for each in applied if isinstance(each.get("type"), str)} - {"null"}
         notes = {key: schema[key] for key in ("description",) if key in schema}
-        is_bytes = types == {"string"} and any(each.get("format") == "binary" for each in applied)
+        is_bytes = kinds == {"string"} and any(each.get("format") == "binary" for each in applied)
         if is_bytes and encoding == "multipart":
             warn('the multipart body does not name its part, so the bytes are sent as "file"')
             return encoding, {"type": "object", "properties": {"file": dict(_BYTES)}, "required": ["file"]}
         if is_bytes or encoding == "binary":
             return "binary", _BYTES | notes
-        if encoding == "multipart" and types and "object" not in types:
+        if encoding == "multipart" and kinds and "object" not in kinds:
             warn("the multipart body does not name its parts, so the caller has to")
             return encoding, {"type": "object", "additionalProperties": True} | notes
         if encoding == "json" or (encoding == "multipart" and any("properties" in each for each in applied)):
@@ -88,8 +93,8 @@ class Bodies:
         if encoding != "text":
             is_open = not any("properties" in each or "additionalProperties" in each for each in applied)
             opened = schema | {"type": "object", "additionalProperties": True}
-            return encoding, opened if is_open and types <= {"object"} else schema
-        if types and types.isdisjoint(("object", "array")):
+            return encoding, opened if is_open and kinds <= {"object"} else schema
+        if kinds and kinds.isdisjoint(("object", "array")):
             return "text", schema
         names = ", ".join(name for each in applied for name in each.get("properties", ()))
         hint = f"The body as {media.essence(media_type)} text{f', with the fields {names}' if names else ''}."
@@ -109,9 +114,16 @@ class Bodies:
     def _has_files(self, schema: Schema) -> bool:
         return any(self._is_file(field) and not field.get("readOnly") for _, field in self._properties(schema))
 
+    def _has_other_files(self, schema: Schema) -> bool:
+        others = (each.get("additionalProperties") for each in self._applied(schema))
+        return any(isinstance(each, dict) and self._is_file(each) for each in others)
+
     def _fields(self, schema: Schema, encodings: Raw, multipart: bool) -> tuple[Schema, tuple[Parameter, ...]]:
         fields: dict[str, Parameter] = {}
         files: dict[str, Schema] = {}
+        # In OpenAPI 3.1 a part of no type is a file. A document that marks its files means any value by it.
+        blank_is_file = multipart and self._schemas.is_json_schema and not self._has_files(schema)
+        typed = {name for name, field in self._properties(schema) if not _is_blank(self._leaves(field))}
         for name, field in self._properties(schema):
             given, leaves = as_dict(encodings.get(name)), self._leaves(field)
             kinds = [as_text(given.get("contentType")), *(each.get("contentMediaType") for each in leaves)]
@@ -119,8 +131,8 @@ class Bodies:
             if kind and not kind.isprintable():
                 raise Fault(f"{kind!r} is not a media type")
             binary = multipart and self._is_file(field)
-            if multipart and not binary and kind and not media.is_textual(kind) and _could_be_file(leaves):
-                # OpenAPI 3.1 gives a file no type, only a content type.
+            implied = not media.is_textual(kind) if kind else blank_is_file and name not in typed and not given
+            if multipart and not binary and implied and _could_be_file(leaves):
                 is_list = any(each.get("type") == "array" for each in leaves)
                 binary, files[name] = True, {"type": "array", "items": dict(_BYTES)} if is_list else dict(_BYTES)
             wire = Parameter(
@@ -130,13 +142,26 @@ class Bodies:
                 allow_reserved=is_true(given.get("allowReserved")),
                 media_type=kind if binary or "contentType" in given else None,
                 binary=binary,
+                nullable=not binary and _is_nullable_scalar(leaves),
             )
-            if wire != Parameter(name) and (binary or name not in fields):
+            if binary or fields.get(name, Parameter(name)) == Parameter(name):
                 fields[name] = wire
         if files:
             own = schema.get("properties", {})
             schema = schema | {"properties": own | {name: own.get(name, {}) | file for name, file in files.items()}}
         return schema, tuple(fields.values())
+
+
+def _is_nullable_scalar(leaves: list[Schema]) -> bool:
+    """Servers read an empty form field as null, but as one empty item where they expect a list."""
+    stated = {name for each in leaves for name in types(each)}
+    return "null" in stated and stated.isdisjoint(("array", "object"))
+
+
+def _is_blank(leaves: list[Schema]) -> bool:
+    """Whether nothing is said of a value, or of a list's items."""
+    stated = [each.keys() - {*ANNOTATIONS, "$ref"} for each in leaves]
+    return all(not keywords or keywords == {"type", "items"} for keywords in stated)
 
 
 def _could_be_file(leaves: list[Schema]) -> bool:

@@ -11,15 +11,12 @@ from toolkiln.errors import UsageError
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.document.raw import Fault, short_hash
 from toolkiln_codegen.document.references import MAX_CHAIN, Target
+from toolkiln_codegen.subschemas import MAPS, NESTING, REFERENCE, SAME_VALUE
+from toolkiln_codegen.subschemas import target as name_in
 
 MAX_APPLIED = 20_000
 """How many referenced schemas may apply to one value through `allOf`, `anyOf` and `oneOf`."""
 
-_PREFIX = "#/$defs/"
-_MAPS = {"properties", "patternProperties", "dependentSchemas"}
-_IN_PLACE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
-_NESTED = _IN_PLACE | _MAPS | {"items", "prefixItems", "contains", "additionalProperties", "propertyNames"}
-_NESTED |= {"unevaluatedItems", "unevaluatedProperties"}
 _UNTELLING = {"schema", "schemas", "properties", "items", "content", "components", "definitions", "$defs", "allOf"}
 
 
@@ -44,7 +41,7 @@ class Definitions:
         if name not in self._labels:
             self._labels[name] = label
             self._waiting.append((name, target, as_base))
-        return _PREFIX + name
+        return REFERENCE + name
 
     def settled(self, schema: Schema) -> Schema:
         """Converts all that the schema reaches. Working from a list keeps long chains of references off the stack."""
@@ -61,13 +58,13 @@ class Definitions:
         if fresh:
             self._measure(fresh)
             self._spread_faults(fresh)
-        for name in _names(schema, _NESTED) if self._faults else ():
+        for name in _names(schema, NESTING) if self._faults else ():
             if name in self._faults:
                 raise Fault(self._faults[name])
         return schema
 
     def _measure(self, fresh: list[str]) -> None:
-        applied = {name: _names(self._schemas[name], _IN_PLACE) for name in fresh}
+        applied = {name: _names(self._schemas[name], SAME_VALUE) for name in fresh}
         while True:
             try:
                 order = list(TopologicalSorter(applied).static_order())
@@ -89,7 +86,7 @@ class Definitions:
     def _spread_faults(self, fresh: list[str]) -> None:
         users = defaultdict(list)
         for name in fresh if self._faults else ():
-            for used in _names(self._schemas[name], _NESTED):
+            for used in _names(self._schemas[name], NESTING):
                 users[used].append(name)
         broken = [name for name in users if name in self._faults]
         for name in broken:
@@ -104,9 +101,9 @@ class Definitions:
         wanted = Counter(self._labels[name] for name in sound)
         renamed = {name: label for name in sound if (label := self._labels[name]) != name and wanted[label] == 1}
         for schema in (*sound.values(), *users) if renamed else ():
-            for holder in _holders(schema, _NESTED):
-                name = holder["$ref"].removeprefix(_PREFIX)
-                holder["$ref"] = _PREFIX + renamed.get(name, name)
+            for holder in _holders(schema, NESTING):
+                name = name_in(holder)
+                holder["$ref"] = REFERENCE + renamed.get(name, name)
         return dict(sorted((renamed.get(name, name), schema) for name, schema in sound.items()))
 
     def applied(self, schema: Schema) -> Iterator[Schema]:
@@ -117,17 +114,17 @@ class Definitions:
             waiting += [*each.get("allOf", ()), *each.get("anyOf", ()), *each.get("oneOf", ())]
             if "$ref" in each and each["$ref"] not in seen:
                 seen.add(each["$ref"])
-                waiting.append(self._schemas[each["$ref"].removeprefix(_PREFIX)])
+                waiting.append(self._schemas[name_in(each)])
 
 
-def _holders(schema: Schema, through: set[str]) -> Iterator[Schema]:
+def _holders(schema: Schema, through: frozenset[str]) -> Iterator[Schema]:
     if "$ref" in schema:
         yield schema
     for key, value in schema.items():
         if key in through and not isinstance(value, bool):
-            for child in value.values() if key in _MAPS else value if isinstance(value, list) else [value]:
+            for child in value.values() if key in MAPS else value if isinstance(value, list) else [value]:
                 yield from _holders(child, through)
 
 
-def _names(schema: Schema, through: set[str]) -> list[str]:
-    return [holder["$ref"].removeprefix(_PREFIX) for holder in _holders(schema, through)]
+def _names(schema: Schema, through: frozenset[str]) -> list[str]:
+    return [name_in(holder) for holder in _holders(schema, through)]

@@ -94,12 +94,12 @@ def _is_harmless(repeated_key: str) -> bool:
 
 def _restore_text(document: Any, trail: yaml12.Trail, text: str) -> None:
     """Where only text can stand, an unquoted `1.10` or `007` means those very characters."""
-    in_enum = trail[-2:-1] == ("enum",) and isinstance(trail[-1], int)
-    if not trail or not (in_enum or trail[-1] in ("default", "const", "example", "version", "name", "pattern")):
+    in_list = trail[-2:-1] in (("enum",), ("required",)) and isinstance(trail[-1], int)
+    if not trail or not (in_list or trail[-1] in ("default", "const", "example", "version", "name", "pattern")):
         return
     try:
-        owner = as_dict(reduce(getitem, trail[: -2 if in_enum else -1], document))
-        holder: Any = owner["enum"] if in_enum else owner
+        owner = as_dict(reduce(getitem, trail[: -2 if in_list else -1], document))
+        holder: Any = owner[str(trail[-2])] if in_list else owner
         if not isinstance(holder[trail[-1]], int | float):
             return
     except (LookupError, TypeError):  # What a merge key brought and the mapping then replaced.
@@ -108,6 +108,7 @@ def _restore_text(document: Any, trail: yaml12.Trail, text: str) -> None:
     if (
         trail[-2:] == ("info", "version")
         or (trail[-1] == "name" and "in" in owner)
+        or (in_list and trail[-2] == "required" and text in as_dict(owner.get("properties")))
         or (is_string and trail[-1] not in ("name", "version"))
     ):
         holder[trail[-1]] = text

@@ -8,6 +8,7 @@ from toolkiln_codegen.api import Schema
 from toolkiln_codegen.document.media import is_textual
 from toolkiln_codegen.document.patterns import usable_pattern
 from toolkiln_codegen.document.raw import Raw, as_dict, as_list, as_text, is_true
+from toolkiln_codegen.subschemas import type_of
 
 ANNOTATIONS = ("title", "description", "default", "examples", "readOnly", "writeOnly", "deprecated")
 
@@ -24,7 +25,6 @@ _TYPES = {
     )
     for spelling in spellings.split()
 }
-_PYTHON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
 _TEXTS = ("title", "description", "format", "contentEncoding", "contentMediaType")
 _FLAGS = ("readOnly", "writeOnly", "deprecated", "uniqueItems")
 _COUNTS = {end + what for end in ("min", "max") for what in ("Length", "Items", "Properties", "Contains")}
@@ -120,7 +120,7 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 
 def _fits(value: Any, types: list[str]) -> bool:
-    kind = _PYTHON_TYPES.get(type(value), "null")
+    kind = type_of(value)
     whole = kind == "integer" or (kind == "number" and value.is_integer())
     return kind in types or (whole and ("integer" in types or "number" in types))
 

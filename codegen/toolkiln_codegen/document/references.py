@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 from urllib.request import url2pathname
 
 from toolkiln.errors import UsageError
@@ -68,6 +68,9 @@ class References:
         address, _, fragment = reference.strip().partition("#")
         uris = [_joined(base, address.replace("\\", "/")) if address else base for base in bases]
         if not any(uri in self._named for uri in uris):
+            # Swagger's own tools take a bare name, such as `Pet`, for that definition.
+            if not fragment and (found := _descend(self._named[bases[-1]], f"definitions/{address}")):
+                return found
             self._load(uris[-1], reference)
         for uri in filter(self._named.__contains__, uris):
             for pointer in unquote(fragment), fragment:
@@ -118,6 +121,8 @@ class References:
                 for key in "$anchor", "$dynamicAnchor":
                     if isinstance(node.get(key), str):
                         self._named[f"{bases[0]}#{node[key]}"] = Target(node, file, tuple(map(str, trail)))
+                if len(bases) == 1 and node is not data and ("$defs" in node or "definitions" in node):
+                    pasted.append(Target(node, file, tuple(map(str, trail))))
                 if bases != (self._uri,):
                     for key in node if trail[-2:] == ("discriminator", "mapping") else REFERENCE_KEYS:
                         if isinstance(node.get(key), str):
@@ -130,7 +135,23 @@ class References:
         if not isinstance(data, dict | list):
             raise UsageError(f"{file}: a referenced file must hold an object")
         self._named[uri] = Target(data, file, ())
+        pasted: list[Target] = []
         visit(data, (), (uri,))
+        for schema in reversed(pasted):
+            self._point_inwards(schema.value, schema, uri)
+
+    def _point_inwards(self, node: Any, schema: Target, uri: str) -> None:
+        """A schema pasted in from a file of its own still says `#/$defs/Name`, and means its own `$defs`."""
+        reference = node.get("$ref") if isinstance(node, dict) else None
+        if isinstance(reference, str) and reference.startswith(("#/$defs/", "#/definitions/")):
+            pointer = unquote(reference[1:])
+            if _descend(schema, pointer) and not _descend(self._named[uri], pointer):
+                steps = (quote(step.replace("~", "~0").replace("/", "~1")) for step in schema.trail)
+                node["$ref"] = _Written(f"#/{'/'.join(steps)}{reference[1:]}")
+                node["$ref"].bases = (uri,)
+        for child in node.values() if isinstance(node, dict) else node:
+            if isinstance(child, (dict, list)) and "$id" not in as_dict(child):
+                self._point_inwards(child, schema, uri)
 
 
 def reference_in(schema: Raw) -> str | None:

@@ -19,7 +19,8 @@ _STRUCTURAL |= {"dependencies", "dependentRequired", "dependentSchemas", "enum"}
 class Schemas:
     def __init__(self, references: References) -> None:
         self._references = references
-        self._ignores_siblings = not as_text(references.root.get("openapi")).startswith(("3.1", "3.2"))
+        self.is_json_schema = as_text(references.root.get("openapi")).startswith(("3.1", "3.2"))
+        """Whether the document's schemas are JSON Schema itself, and not OpenAPI's older dialect of it."""
         self.composition = Composition(references)
         self.definitions = Definitions(self._convert)
 
@@ -36,7 +37,7 @@ class Schemas:
         inherits = parts or (reference and "properties" in raw)
         extends = as_base or bool(inherits and self.composition.extends_its_parts(raw))
         if reference:
-            if self._ignores_siblings and "properties" not in raw:
+            if not self.is_json_schema and "properties" not in raw:
                 schema.pop("type", None)
             schema = {"$ref": self._refer(reference, extends), **schema}
         if not _STRUCTURAL.isdisjoint(raw):

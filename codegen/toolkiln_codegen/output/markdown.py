@@ -5,8 +5,8 @@ from typing import Any
 
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.output.python import UNSEEN
+from toolkiln_codegen.subschemas import types
 from toolkiln_codegen.tools.listing import compact
-from toolkiln_codegen.tools.schemas import types
 
 _SPACE = re.compile(f"[ {UNSEEN}]+")
 # An underscore inside a word is plain to CommonMark, and is far easier to read unescaped.

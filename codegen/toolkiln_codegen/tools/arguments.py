@@ -78,7 +78,8 @@ def _settle_collisions(arguments: list[Argument], reserved: Collection[str]) -> 
     taken = {*rivals, *reserved}
     for name, group in rivals.items():
         keeper = None if name in reserved else _keeper(group)
-        for argument in group:
+        # By wire name, so that reordering a document cannot swap what `date_query` and `date_query_2` mean.
+        for argument in sorted(group, key=lambda each: each.wire_name):
             if argument is not keeper:
                 argument.name = unused(name, argument.place, taken)
                 taken.add(argument.name)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from toolkiln_codegen.api import Endpoint, Schema
-from toolkiln_codegen.tools.definitions import Converter
-from toolkiln_codegen.tools.schemas import (
+from toolkiln_codegen.subschemas import (
     SAME_VALUE,
     UNIONS,
     Definitions,
@@ -16,6 +15,7 @@ from toolkiln_codegen.tools.schemas import (
     target,
     types,
 )
+from toolkiln_codegen.tools.definitions import Converter
 
 _MOST_RULE_PARTS = 200
 _RULES = (

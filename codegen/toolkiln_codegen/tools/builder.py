@@ -47,7 +47,7 @@ class ToolBuilder:
         body = object_body(endpoint, self.converter)
         arguments = arguments_of(endpoint, body, self.converter, reserved)
         policy = Policy(name, section, arguments, self._faults)
-        policy.apply(self.converter.converted, reserved)
+        policy.apply(self.converter.converted, reserved, body.extra if body else None)
         self._check_scope(policy)
 
         lookups = Lookups(

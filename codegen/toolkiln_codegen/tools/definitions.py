@@ -5,7 +5,7 @@ from functools import partial
 from hashlib import sha256
 
 from toolkiln_codegen.api import Schema
-from toolkiln_codegen.tools.schemas import REFERENCE, SAME_VALUE, Definitions, flatten, map_subschemas, target
+from toolkiln_codegen.subschemas import REFERENCE, SAME_VALUE, Definitions, flatten, map_subschemas, target
 
 _IRRELEVANT = frozenset({"xml", "externalDocs", "discriminator", "readOnly", "$comment"})
 _PROSE = _IRRELEVANT | {"title", "description", "examples"}
@@ -63,6 +63,8 @@ class Converter:
         if kept.get("format") == "binary":
             del kept["format"]
             kept["contentEncoding"] = "base64"
+            # The document counts bytes, and base64 spends four characters on every three.
+            kept |= {key: (kept[key] + 2) // 3 * 4 for key in ("minLength", "maxLength") if key in kept}
         if "$ref" in kept:
             kept["$ref"] = self._request_reference(target(kept), absent)
         return map_subschemas(

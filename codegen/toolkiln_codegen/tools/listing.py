@@ -1,12 +1,14 @@
 """The schemas in `tools/list`: lean, free of references, and in the subset that every model host accepts."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from toolkiln_codegen.api import Schema
+from toolkiln_codegen.names import safe_argument
+from toolkiln_codegen.subschemas import Definitions, branches, flatten, is_null, parts, type_of, types
 from toolkiln_codegen.tools.arguments import Argument
-from toolkiln_codegen.tools.schemas import Definitions, branches, flatten, is_null, parts, types
 from toolkiln_codegen.tools.text import shortened
 
 CONFIRM: Schema = {"type": "boolean", "description": "Must be true. Ask the user first."}
@@ -16,13 +18,13 @@ ARGUMENT_BYTES = 4_000
 BODY_BYTES = 12_000
 _DEPTHS = (6, 4, 3, 2, 1)
 _MOST_VALUES = 64
+_NEEDED_VALUES_BYTES = 3_000
 _LONGEST_PATTERN = 40
 _LONGEST_SAMPLE = 200
 _NESTED_TEXT = 200
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 _SIZES = ("minLength", "maxLength", "minItems", "maxItems", "uniqueItems")
 _MACHINE_LIMIT = 2**31 - 1
-_TYPE_NAMES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 
 compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -56,6 +58,11 @@ class Lister:
 
     def _argument(self, argument: Argument, waiting: bool) -> Schema:
         shown = dict(self._fitted(argument.schema, BODY_BYTES if argument.whole_body else ARGUMENT_BYTES))
+        if argument.required and not argument.supplied and "examples" in shown:
+            # A call cannot be made without one of these, so they are worth their room.
+            whole = flatten(argument.schema, self._definitions)
+            if "enum" in whole and len(compact(whole["enum"])) <= _NEEDED_VALUES_BYTES:
+                shown = self._outline(whole, top=True, most_values=len(whole["enum"]))
         if argument.place != "body" and "null" in types(shown):
             _set_types(shown, [name for name in types(shown) if name != "null"])
             if values := [value for value in shown.get("enum", ()) if value is not None]:
@@ -68,6 +75,8 @@ class Lister:
             shown["default"] = argument.default
         if shown.get("contentEncoding") == "base64" and argument.own_description is not None:
             _remark(shown, "Base64.")
+        if argument.own_description is None and _hides_wire_name(argument):
+            _remark(shown, f"The API calls it {compact(shortened(argument.wire_name, _NESTED_TEXT))}.")
         if waiting:
             _remark(shown, "Required with any body field.")
         return shown
@@ -139,7 +148,7 @@ class Lister:
             return views[0] | shown | ({"items": views[0]["items"]} if views[0].get("items") else {})
         return shown | {"anyOf": views}
 
-    def _outline(self, whole: Schema, top: bool, name_fields: bool = True) -> Schema:
+    def _outline(self, whole: Schema, top: bool, name_fields: bool = True, most_values: int = _MOST_VALUES) -> Schema:
         """A schema without its subschemas."""
         shown: Schema = {}
         values = [whole["const"]] if "const" in whole else _distinct(whole.get("enum", ()))
@@ -147,7 +156,7 @@ class Lister:
         description = whole.get("description", "")
         if description := shortened(description) if top else shortened(description, _NESTED_TEXT):
             shown["description"] = description
-        if len(values) > _MOST_VALUES:
+        if len(values) > most_values:
             shown["examples"] = values[:5]
             _remark(shown, f"One of {len(values)} values.")
         elif values:
@@ -163,13 +172,20 @@ class Lister:
 
     def _implied_types(self, whole: Schema, values: list[Any]) -> list[str]:
         if values:
-            return _distinct(_TYPE_NAMES.get(type(value), "null") for value in values)
+            return _distinct(map(type_of, values))
         if "properties" in whole or "additionalProperties" in whole:
             return ["object"]
         if "items" in whole or "prefixItems" in whole:
             return ["array"]
         stated = [types(flatten(branch, self._definitions)) for branch in branches(whole)]
         return _distinct(name for names in stated for name in names) if all(stated) else []
+
+
+def _hides_wire_name(argument: Argument) -> bool:
+    """`filter_name` says all that `filter[name]` does, but `date` does not say what `date<` does."""
+    safe = safe_argument(argument.wire_name)
+    is_plain = argument.name == safe and re.fullmatch(r"[\w.$@:/ \[\]-]{1,64}", argument.wire_name, re.ASCII)
+    return safe != argument.wire_name and not is_plain
 
 
 def _as_enum(shared: Schema, options: list[Schema]) -> Schema:

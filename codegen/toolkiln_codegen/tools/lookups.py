@@ -8,12 +8,12 @@ from toolkiln_codegen.api import Endpoint
 from toolkiln_codegen.overlay.catalogue import Catalogue
 from toolkiln_codegen.overlay.faults import hint, quoted
 from toolkiln_codegen.overlay.model import KeepSection
+from toolkiln_codegen.subschemas import Definitions
 from toolkiln_codegen.tools.arguments import Argument, arguments_of
 from toolkiln_codegen.tools.body import object_body
 from toolkiln_codegen.tools.definitions import Converter
 from toolkiln_codegen.tools.policy import Policy
 from toolkiln_codegen.tools.results import fields_of, success_schema, unwrapped
-from toolkiln_codegen.tools.schemas import Definitions
 from toolkiln_codegen.yaml12 import Trail
 
 _VARIABLE = re.compile(r"\{([^{}]*)\}")
@@ -64,7 +64,9 @@ class Lookups:
             path: fields_of(unwrapped(reply, path, self._originals), self._originals) for path in self._unwraps(read)
         }
         unwrap = max(places, key=lambda path: sum(argument.wire_name in places[path] for argument in kept.values()))
-        for index, argument in kept.items():
+        # Where the document does not describe the record, only a call can tell whether it has the fields.
+        described = places[unwrap] or (places[None] and unwrapped(reply, unwrap, self._originals) is None)
+        for index, argument in kept.items() if described else ():
             if argument.wire_name not in places[unwrap]:
                 message = (
                     f"the documented result of {quoted(section.source)} has no {quoted(argument.wire_name)} to keep"

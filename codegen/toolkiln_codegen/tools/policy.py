@@ -2,15 +2,20 @@
 
 from typing import Any
 
+from toolkiln.operation import Parameter
+from toolkiln.styles import header_text, path_text
+from toolkiln.values import BadValue
 from toolkiln_codegen.api import Schema
-from toolkiln_codegen.overlay.faults import Faults, hint, quoted
+from toolkiln_codegen.names import safe_argument
+from toolkiln_codegen.overlay.faults import Faults, closest, hint, quoted
 from toolkiln_codegen.overlay.model import ToolSection
+from toolkiln_codegen.subschemas import Definitions
 from toolkiln_codegen.tools.arguments import Argument
-from toolkiln_codegen.tools.schemas import Definitions
 from toolkiln_codegen.tools.validation import objection
 from toolkiln_codegen.yaml12 import Trail
 
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
+_STRICT_PLACES = {"path": path_text, "header": header_text}
 
 
 class Policy:
@@ -41,9 +46,15 @@ class Policy:
             return None
         return found
 
-    def apply(self, definitions: Definitions, reserved: list[str]) -> None:
+    def apply(self, definitions: Definitions, reserved: list[str], extra: Schema | None) -> None:
+        """`extra` is the schema of the other properties that an open body takes."""
         self._rename(reserved)
+        offered = [*self._by_name, *reserved, *(argument.wire_name for argument in self.arguments)]
         for name, value in self.section.hidden.items():
+            # A near miss stays a fault: as a property of its own, it would leave the one meant in the caller's hands.
+            if extra is not None and name == safe_argument(name) and not closest(name, offered):
+                self._by_name[name] = Argument(name, "body", name, extra, required=False)
+                self.arguments.append(self._by_name[name])
             if argument := self.argument(name, "hidden", name, visible=False):
                 argument.hidden = self._checked(value, argument, definitions, ("hidden", name))
         for name, change in self.section.arguments.items():
@@ -100,6 +111,12 @@ class Policy:
             readings.append(_SWITCHES[value.lower()])
         objections = [objection(reading, argument.schema, definitions) for reading in readings]
         if None in objections:
-            return readings[objections.index(None)]
+            value = readings[objections.index(None)]
+            try:
+                if isinstance(value, str) and argument.place in _STRICT_PLACES:
+                    _STRICT_PLACES[argument.place](Parameter(argument.name), value)
+            except BadValue as error:
+                self.fault(trail, str(error))
+            return value
         self.fault(trail, f"the value for {quoted(argument.name)} does not fit the document: {objections[0]}")
         return value

@@ -3,13 +3,11 @@
 from hashlib import sha256
 
 from toolkiln_codegen.api import Endpoint, Schema
-from toolkiln_codegen.tools.schemas import Definitions, flatten, target
+from toolkiln_codegen.subschemas import Definitions, flatten, target
 
 
 def success_schema(endpoint: Endpoint) -> Schema | None:
-    successes = [response for response in endpoint.responses if response.status.startswith("2")]
-    candidates = successes or [response for response in endpoint.responses if response.status == "default"]
-    candidates.sort(key=lambda response: ("json" not in (response.media_type or ""), response.status))
+    candidates = sorted(endpoint.successes, key=lambda each: ("json" not in (each.media_type or ""), each.status))
     return next((response.schema for response in candidates if response.schema is not None), None)
 
 

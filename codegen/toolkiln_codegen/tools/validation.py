@@ -6,9 +6,9 @@ from typing import Any
 import jsonschema_rs
 
 from toolkiln_codegen.api import Schema
+from toolkiln_codegen.subschemas import SAME_VALUE, Definitions, map_subschemas, reachable, target
 from toolkiln_codegen.tools.arguments import Argument
 from toolkiln_codegen.tools.body import ObjectBody
-from toolkiln_codegen.tools.schemas import SAME_VALUE, Definitions, map_subschemas, reachable, target
 
 _NEVER: Schema = {"not": {}}
 

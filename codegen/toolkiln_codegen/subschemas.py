@@ -11,12 +11,15 @@ REFERENCE = "#/$defs/"
 UNIONS = ("anyOf", "oneOf")
 SAME_VALUE = frozenset({"allOf", *UNIONS, "not", "if", "then", "else", "dependentSchemas"})
 """The keywords whose subschemas describe the value itself, and not something inside it."""
-_MAPS = frozenset({"properties", "patternProperties", "dependentSchemas"})
+MAPS = frozenset({"properties", "patternProperties", "dependentSchemas"})
 _LISTS = frozenset({"allOf", *UNIONS, "prefixItems"})
 _SINGLES = frozenset(
     {"items", "contains", "unevaluatedItems", "additionalProperties", "unevaluatedProperties", "propertyNames"}
     | {"not", "if", "then", "else", "contentSchema"}
 )
+NESTING = MAPS | _LISTS | _SINGLES
+"""Every keyword that holds schemas."""
+_TYPE_NAMES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 
 
 def subschemas(schema: Schema) -> list[tuple[str, Schema]]:
@@ -35,7 +38,7 @@ def map_subschemas(schema: Schema, change: Callable[[str, Schema], Schema]) -> S
     """A copy with each direct subschema replaced by `change(keyword, subschema)`."""
     copy = dict(schema)
     for keyword, value in schema.items():
-        if keyword in _MAPS:
+        if keyword in MAPS:
             copy[keyword] = {name: change(keyword, member) for name, member in value.items()}
         elif keyword in _LISTS:
             copy[keyword] = [change(keyword, member) for member in value]
@@ -66,6 +69,10 @@ def target(schema: Schema) -> str:
 def types(schema: Schema) -> list[str]:
     stated = schema.get("type", [])
     return [stated] if isinstance(stated, str) else list(stated)
+
+
+def type_of(value: Any) -> str:
+    return _TYPE_NAMES.get(type(value), "null")
 
 
 def branches(schema: Schema) -> list[Schema]:
