@@ -36,6 +36,7 @@ _HINTS = {
     r"^ *\t": "indent with spaces, not tabs",
     "^```": "remove the Markdown fence",
     "^ *\xa0|[:-]\xa0": "replace the no-break space with a plain one",
+    r"[{,] *\w+: [^\"'{}\[,]*/\{": "put quotes around a route that stands inside { }",
     "^<{7}": "resolve the merge conflict",
 }
 _STANDARD = "tag:yaml.org,2002:"

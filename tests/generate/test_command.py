@@ -181,3 +181,13 @@ def test_a_huge_difference_is_summed_up():
     old, new = ("".join(f"{word} {n}\n" for n in range(5000)).encode() for word in ("old", "new"))
     lines = list(Change("schemas.json", old, new).diff(Path("out")))
     assert (len(lines), lines[1], lines[-1]) == (21, "-old 0", "+new 9")
+
+
+def test_nothing_is_written_through_a_link_inside_the_package(project, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    (outside / "get_wallet.py").write_text("mine")
+    shutil.rmtree(project / OUT / "client/api")
+    (project / OUT / "client/api").symlink_to(outside)
+    done = toolkiln("generate", cwd=project)
+    assert done.returncode == 2 and "remove the link" in done.stderr
+    assert contents(outside) == {Path("get_wallet.py"): b"mine"}

@@ -86,3 +86,14 @@ def test_fill_keeps_only_what_leads_to_a_default(act):
             "properties": {"leaf": {"$ref": "Leaf"}, "below": {"default": [], "null": True, "items": {"$ref": "Tree"}}}
         },
     }
+
+
+def test_keep_may_read_a_reply_that_the_document_does_not_describe(tmp_path):
+    document = ledger()
+    document["paths"]["/wallets/{id}"]["get"]["responses"] = {"200": {"description": "ok"}}
+    keep = only_tool(api_of(document, tmp_path), "updateWallet", keep=KEEP)[1].registration.keep
+    assert (list(keep.fields), keep.source.unwrap) == (KEEP["fields"], "data")
+
+
+def test_unwrap_false_turns_unwrapping_off(ledger_api):
+    assert only_tool(ledger_api, "getWallet", result={"unwrap": False})[1].registration.unwrap is None

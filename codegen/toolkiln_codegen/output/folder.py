@@ -113,6 +113,9 @@ def _make_folder(folder: Path, undo: ExitStack) -> None:
 def _file_names(folder: Path) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not _IGNORED.fullmatch(name)]
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+            # Its files are not compared, so writing through it would replace them unseen.
+            raise UsageError(f"{link} is a link to a folder that toolkiln did not write; remove the link")
         prefix = Path(parent).relative_to(folder)
         yield from ((prefix / name).as_posix() for name in names if not _IGNORED.fullmatch(name))
 

@@ -94,7 +94,9 @@ def _repair(data: dict[str, Any], error: ErrorDetails, faults: Faults) -> Trail 
     if trail[0] == "tools" and trail[2:] == ("[key]",):
         faults.add(trail, f"the tool name {quoted(trail[1])} must be 1 to 64 letters, digits, _ or -")
         return trail[:2]
-    if kind == "string_type" and isinstance(value, int | float):
+    if trail[-1] == "unwrap" and value is False:
+        _at(data, trail[:-1])["unwrap"] = None
+    elif kind == "string_type" and isinstance(value, int | float) and (trail[-1] != "unwrap" or value is not True):
         _at(data, trail[:-1])[trail[-1]] = faults.located.texts[trail]  # `version: 1.10` is not 1.1
     elif value is None and (kind in _COLLECTIONS or trail[:-1] == ("skip",)):
         _at(data, trail[:-1])[trail[-1]] = {"list_type": [], "string_type": ""}.get(kind, {})
@@ -125,8 +127,8 @@ def _keys(trail: Trail) -> list[str]:
     """The keys of the section at a trail."""
     kind: Any = Overlay
     for key in trail:
-        kind = get_args(kind)[1] if get_origin(kind) is dict else kind.model_fields[key].annotation
-        if get_origin(kind) is not dict:
+        kind = get_args(kind)[-1] if get_origin(kind) in (dict, list) else kind.model_fields[key].annotation
+        if get_origin(kind) not in (dict, list):
             kind = next(each for each in get_args(kind) or [kind] if issubclass(each, Section))
     return [field.alias or name for name, field in kind.model_fields.items()]
 
