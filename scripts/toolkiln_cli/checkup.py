@@ -103,6 +103,9 @@ async def _upstream(gateway: Gateway, caller: Caller | None) -> Finding:
     reached = await _service("upstream", "BFF_BASE_URL", settings, Request("GET", "/", {}), range(500))
     reads = (entry for entry in (gateway.catalog.usable(caller) if caller else ()) if entry.tool.effect == "read")
     probe = next((entry.tool for entry in reads if not entry.tool.confirm and not entry.required), None)
+    if probe is None and reached.level == "ok":
+        text = f"{reached.text}, but the credential is untried: no read tool could be called without arguments"
+        return Finding("note", text, "try one with `toolkiln call`")
     if probe is None or (reached.level == "FAIL" and "answered" not in reached.text):
         return reached
     call = Call(probe.name, token=settings.mcp_token, caller=caller)

@@ -176,6 +176,7 @@ def test_a_flood_of_bad_tokens_reaches_neither_the_auth_service_nor_good_callers
         statuses = at_once(lambda token: rig.post("list", token=token).status_code, tokens, 8)
         allowed = limits.FAILURE_BURST + limits.AT_ONCE + limits.FAILURES_A_SECOND * (time.monotonic() - started)
         assert [status == 200 for status in statuses] == [token.startswith("good-") for token in tokens]
+        assert set(statuses) - {200} <= ({401, 429} if status == 401 else {503})
         asked = [token_of(request) for request in rig.auth.received]
         assert sum(token.startswith("bad-") for token in asked) <= allowed
         assert asked.count(rig.token) == 1

@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.gateway.bank import EVERYTHING, token
-from tests.support.processes import TOOLKILN, environment, free_port, toolkiln
+from tests.gateway.bank import DOCUMENT, EVERYTHING, token
+from tests.support.processes import TOOLKILN, environment, free_port, generate, toolkiln
 from tests.support.upstream import Answer, json_answer
 from toolkiln_cli.main import COMMANDS
 
@@ -137,3 +137,9 @@ def test_a_call_that_worked_exits_with_0_on_a_busy_machine(open_package, api):
     with ThreadPoolExecutor(8) as pool:
         runs = pool.map(lambda _: toolkiln("call", open_package, "pay", "amount=1", BFF_BASE_URL=api.url), range(24))
         assert [done.returncode for done in runs] == [0] * 24
+
+
+def test_doctor_says_when_it_could_not_try_the_credential(tmp_path, api):
+    package = generate(tmp_path, DOCUMENT, {"tools": {"get_account": {"operation": "getAccount"}}})
+    done = toolkiln("doctor", package, BFF_BASE_URL=api.url, BFF_API_KEY="unproven")
+    assert done.returncode == 0 and "the credential is untried" in done.stdout

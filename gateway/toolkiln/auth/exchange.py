@@ -36,6 +36,7 @@ class TokenExchange:
         self._shared: Shared[Caller] = Shared()
         self._slots = {known: asyncio.Semaphore(AT_ONCE) for known in (False, True)}
         self._failures_paid_at = 0.0
+        self._is_down = False
         self.cached = self._good.get
 
     async def fetch(self, key: str, token: str) -> Caller:
@@ -59,10 +60,13 @@ class TokenExchange:
     async def _exchange_rationed(self, key: str, token: str) -> Caller:
         """Every failure counts, not only a refusal: a flooded service answers 429 or 500, or not at all."""
         if self._failures_paid_at - monotonic() > FAILURE_BURST / FAILURES_A_SECOND:
+            if self._is_down:
+                raise Refusal("auth_unavailable", "The auth service is not answering. Try again shortly.")
             raise Refusal("rate_limited", "Too many tokens failed their check just now. Try again in a second.")
         try:
             return await self._exchange(key, token)
-        except (Refusal, asyncio.CancelledError):
+        except (Refusal, asyncio.CancelledError) as failure:
+            self._is_down = not isinstance(failure, Refusal) or failure.outcome == "auth_unavailable"
             self._failures_paid_at = max(self._failures_paid_at, monotonic()) + 1 / FAILURES_A_SECOND
             raise
 
