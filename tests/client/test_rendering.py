@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from tests.client.packages import assert_lints_clean, build, document, operation, record, ref, write_document
 from tests.client.samples import AWKWARD_NAMES, AWKWARD_OPERATIONS, AWKWARD_SCHEMAS, MESSY, NUMBER, TEXT
+from tests.generate.building import doubling_schemas
 from tests.support.processes import toolkiln
 from toolkiln.errors import UsageError
 from toolkiln.operation import Body, Operation
@@ -232,3 +233,10 @@ def test_text_in_the_names_of_inline_objects_is_no_path_and_lints_clean(tmp_path
     value = {text: {"n": text} for text in texts}
     assert json.dumps(package.models.SendBody.from_dict(value).to_dict()) == json.dumps(value)
     assert_lints_clean(package)
+
+
+def test_models_do_not_double_with_each_level_of_merged_properties(tmp_path):
+    package = build(tmp_path, document({"/": {"post": operation("send", ref("S0"))}}, doubling_schemas()))
+    assert len(list((package.folder / "client/models").iterdir())) < 1100
+    value = {"p": {"p": {"q": {}}}}
+    assert package.models.S0.from_dict(value).to_dict() == value

@@ -73,3 +73,9 @@ class Act:
 
     def takes(self, **arguments):
         return self._validator.is_valid(dict(self.tool.defaults) | arguments)
+
+
+def doubling_schemas(levels=40):
+    """From `S0`, each level of properties has twice as many mixes of `allOf` parts as the one above."""
+    chain = {f"S{n}": record(p=ref(f"S{n + 1}"), q=ref(f"S{n + 1}")) for n in range(1, levels)}
+    return chain | {"S0": record(p={"allOf": [ref("S0"), ref("S1")]}, q=ref("S0")), f"S{levels}": record(z=TEXT)}

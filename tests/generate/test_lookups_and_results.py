@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.generate.building import TEXT, api_of, ledger, one_operation, package_of, parameter, record, ref
+from tests.generate.building import (
+    TEXT,
+    api_of,
+    doubling_schemas,
+    ledger,
+    one_operation,
+    package_of,
+    parameter,
+    record,
+    ref,
+)
 from toolkiln.errors import UsageError
 
 KEEP = {"from": "getWallet", "fields": ["name", "balance"]}
@@ -97,3 +107,9 @@ def test_keep_may_read_a_reply_that_the_document_does_not_describe(tmp_path):
 
 def test_unwrap_false_turns_unwrapping_off(ledger_api):
     assert only_tool(ledger_api, "getWallet", result={"unwrap": False})[1].registration.unwrap is None
+
+
+def test_fill_defaults_refuses_a_reply_whose_shapes_double_at_each_level(tmp_path):
+    api = api_of(one_operation(reply=ref("S0"), schemas=doubling_schemas()), tmp_path)
+    with pytest.raises(UsageError, match="limit of 5,000 shapes"):
+        package_of(api, {"result": {"fill_defaults": True}, "tools": {"t": {"operation": "act"}}})

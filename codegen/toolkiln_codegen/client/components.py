@@ -24,6 +24,8 @@ FILE: Schema = {"type": "string", "format": "binary"}
 _LONGEST_INLINE_ENUM = 70
 _MOST_COMBINATIONS = 256
 """Unions that must all hold multiply. Past this many combinations the value is untyped."""
+_MOST_MERGED = 1000
+"""A property that several parts describe gets a model for each mix of them. Past this many, such values are untyped."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Components:
         self._references: dict[str, Schema] = {}
         self._containers: dict[Any, Schema] = {}
         self._hoisted: dict[Any, Schema] = {}
+        self._merged = 0
         self._unfilled: deque[tuple[Component, list[Part], tuple[str, ...]]] = deque()
 
     def normal(self, part: Part, files: Iterable[str] = ()) -> Schema:
@@ -128,7 +131,12 @@ class Components:
         return self._containers[key]
 
     def _inner(self, parts: Sequence[Part]) -> Schema:
-        return self._normal(parts) or ANY
+        if len(parts) > 1 and self._merged >= _MOST_MERGED:
+            return ANY
+        known = len(self._hoisted) + len(self._containers)
+        schema = self._normal(parts) or ANY
+        self._merged += len(parts) > 1 and len(self._hoisted) + len(self._containers) > known
+        return schema
 
     def _extras(self, parts: list[Part]) -> Schema:
         return self._inner([part.inside(values, "value") for part in parts if (values := part.map_values)])

@@ -2,8 +2,12 @@
 
 from hashlib import sha256
 
+from toolkiln.errors import UsageError
 from toolkiln_codegen.api import Endpoint, Schema
 from toolkiln_codegen.subschemas import Definitions, flatten, target
+
+MAX_MIXES = 5_000
+"""`allOf` parts that describe one property combine, and can double the shapes at each level of a reply."""
 
 
 def success_schema(endpoint: Endpoint) -> Schema | None:
@@ -33,6 +37,7 @@ class Filler:
         self._pending: list[tuple[str, Schema]] = []
         self._users: dict[str, set[str]] = {}
         self._fruitful: set[str] = set()
+        self._mixes = 0
 
     def fill(self, schema: Schema) -> Schema:
         entry = self._entry(schema, "")
@@ -62,6 +67,11 @@ class Filler:
             name = ":" + sha256(ascii(schema).encode()).hexdigest()[:12]
         self._users.setdefault(name, set()).add(user)
         if name not in self._entries:
+            self._mixes += len(schema.get("allOf", ())) > 1
+            if self._mixes > MAX_MIXES:
+                raise UsageError(
+                    f"replies combine through allOf past the limit of {MAX_MIXES:,} shapes; turn `fill_defaults` off"
+                )
             self._entries[name] = {}
             self._pending.append((name, schema))
         return {"$ref": name}
