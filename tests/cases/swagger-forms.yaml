@@ -13,6 +13,7 @@ spec:
           - {name: trays, in: formData, type: array, items: {type: integer}, collectionFormat: multi}
           - {name: sizes, in: query, type: array, items: {type: string}, collectionFormat: tsv}
           - {name: folds, in: query, type: array, items: {type: string}, collectionFormat: pipes}
+          - {name: cuts, in: query, type: array, items: {type: array, items: {type: integer}}, collectionFormat: pipes}
         responses: {"200": {description: ok}}
       put:
         operationId: editOrder
@@ -26,6 +27,10 @@ spec:
           - {name: sheet, in: formData, type: file, required: true}
         responses: {"200": {description: ok}}
 calls:
+  - tool: add_order
+    arguments: {cuts: ["1,2", "3"]}
+    expect_request: {method: POST, target: "/orders?cuts=1,2|3"}
+    expect_result: {is_error: false}
   - tool: add_order
     arguments: {inks: [cyan, black], sizes: [A4, A5], folds: [z, gate]}
     expect_request: {method: POST, target: "/orders?sizes=A4%09A5&folds=z%7Cgate", form: {inks: "cyan,black"}}

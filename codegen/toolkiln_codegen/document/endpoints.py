@@ -8,7 +8,13 @@ from toolkiln.operation import Operation, Parameter, Place
 from toolkiln_codegen.api import Endpoint, Input, Response
 from toolkiln_codegen.document import media, swagger
 from toolkiln_codegen.document.bodies import Bodies
-from toolkiln_codegen.document.parameters import PLACES, declared_parameters, is_reserved, read_parameter
+from toolkiln_codegen.document.parameters import (
+    PLACES,
+    declared_parameters,
+    is_reserved,
+    read_parameter,
+    spread_querystring,
+)
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_list, as_text, is_true
 from toolkiln_codegen.document.references import References
 from toolkiln_codegen.document.routes import Route, Template, read_template
@@ -92,7 +98,7 @@ class Endpoints:
                 or (place == "query" and name in template.fixed_query)
                 or is_reserved(parameter)
             ):
-                others.append(parameter)
+                others += spread_querystring(parameter, self._references, self.schemas)
         return [
             swagger.upgrade_parameter(each)
             | (swagger.collection_style(each) if self._is_swagger or "collectionFormat" in each else {})

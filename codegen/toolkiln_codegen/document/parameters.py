@@ -52,6 +52,24 @@ def is_reserved(parameter: Raw) -> bool:
     return parameter["in"] == "header" and (name in _RESERVED_HEADERS or overrides)
 
 
+def spread_querystring(parameter: Raw, references: References, schemas: Schemas) -> list[Raw]:
+    """A whole query that gives its fields styles is those fields, each as a query parameter."""
+    content = as_dict(parameter.get("content")) if parameter["in"] == "querystring" else {}
+    described = references.follow(content[media.preferred(content)]) if content else {}
+    encodings, composition = as_dict(described.get("encoding")), schemas.composition
+    if not encodings or not (properties := composition.properties(described.get("schema"))):
+        return [parameter]
+    required = [name for part in composition.parts(described["schema"]) for name in as_list(part.get("required"))]
+    fields = []
+    for name, schema in properties.items():
+        encoding = as_dict(encodings.get(name))
+        kind = as_text(encoding.get("contentType"))
+        shape = {"content": {kind: {"schema": schema}}} if kind else {"schema": schema}
+        needed = name in required and is_true(parameter.get("required"))
+        fields.append(encoding | shape | {"in": "query", "name": name, "required": needed})
+    return fields
+
+
 def read_parameter(parameter: Raw, references: References, schemas: Schemas) -> tuple[Input, str | Parameter]:
     name, whole_query = parameter["name"], parameter["in"] == "querystring"
     place = cast(Place, "query" if whole_query else parameter["in"])

@@ -4,6 +4,7 @@ from toolkiln_codegen.document.media import FORM, JSON, MULTIPART, encoding_of
 from toolkiln_codegen.document.raw import Raw, as_dict, as_list, as_text, is_true
 
 _DELIMITED = {"ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "pipeDelimited"}
+_DELIMITERS = {"ssv": "spaces", "tsv": "tabs", "pipes": "|"}
 _NOT_SCHEMA = ("name", "in", "required", "collectionFormat", "allowEmptyValue", "style", "explode", "deprecated")
 
 
@@ -11,7 +12,12 @@ def upgrade_parameter(parameter: Raw) -> Raw:
     """Also mends an OpenAPI 3 parameter that has its `type` where Swagger had it."""
     if "schema" in parameter or "content" in parameter:
         return parameter
-    return parameter | {"schema": {key: value for key, value in parameter.items() if key not in _NOT_SCHEMA}}
+    schema = {key: value for key, value in parameter.items() if key not in _NOT_SCHEMA}
+    if (inner := as_dict(schema.get("items"))).get("type") == "array":
+        # OpenAPI 3 has no style for a list of lists, so the caller joins the inner ones.
+        delimiter = _DELIMITERS.get(as_text(inner.get("collectionFormat")), "commas")
+        schema["items"] = {"type": "string", "description": f"A list, joined with {delimiter}."}
+    return parameter | {"schema": schema}
 
 
 def collection_style(parameter: Raw) -> Raw:
