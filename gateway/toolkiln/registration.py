@@ -48,6 +48,8 @@ class Tool(Struct, frozen=True, kw_only=True):
     """The argument that is the whole body, when the body is not a plain object."""
     hidden: Mapping[str, Any] = {}
     """Arguments that are always sent and that a caller cannot give."""
+    withheld: tuple[str, ...] = ()
+    """Optional arguments that are never sent and that a caller cannot give."""
     defaults: Mapping[str, Any] = {}
     """The overlay's values for omitted arguments."""
     keep: Keep | None = None

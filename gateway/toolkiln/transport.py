@@ -69,7 +69,7 @@ class Transport:
         try:
             async with builder.timeout(timedelta(seconds=seconds)).build_streamed() as response:
                 reply = Reply(response.status, b"", _header(response, "content-type"))
-                if reply.status >= 300:
+                if reply.status != 200:
                     reply.location, reply.retry_after = _header(response, "location"), _header(response, "retry-after")
                 read, chunks, size = response.body_reader.read_chunk, [], 0
                 while (chunk := await read()) is not None:

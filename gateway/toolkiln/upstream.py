@@ -35,9 +35,10 @@ class Upstream:
             assert call.caller
             credential = call.caller.credential
             request = build_request(operation, values, credential)
-            request.headers["x-request-id"] = call.id
-            if call.trace:
-                request.headers.update(call.trace)
+            # Where the API declares one of these headers as a parameter, the caller's value is the one meant.
+            request.headers.setdefault("x-request-id", call.id)
+            if call.trace and "traceparent" not in request.headers:
+                request.headers = {**call.trace, **request.headers}
             call.wrote |= write
             try:
                 reply = await self.transport.send(request, max(deadline - monotonic(), 0.001))

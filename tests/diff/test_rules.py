@@ -205,6 +205,8 @@ def test_the_docs_have_the_rule_table():
             {"tools create hidden": {}, "tools create arguments source name": "via"},
             {"hidden-exposed", "argument-added"},
         ),
+        ({"tools create hidden owner": None}, {}, {"hidden-exposed", "argument-added"}),
+        ({}, {"tools create hidden owner": None}, {"argument-removed"}),
         (
             {"NewWallet properties source": {}, "tools create hidden source": 1},
             {"NewWallet properties source": {}, "tools create hidden source": True},

@@ -80,6 +80,7 @@ paths:
   /statement:
     get:
       operationId: getStatement
+      parameters: [{name: X-Request-ID, in: header, schema: {type: string}}]
       responses: {"200": {description: ok}}
 components:
   schemas:

@@ -68,3 +68,8 @@ def test_trace_context_reaches_the_upstream(gateway, api, era):
 def test_malformed_trace_context_is_dropped(gateway, api, trace, passed):
     gateway.post("tools/call", {"name": "get_statement", "_meta": trace}, EVERYTHING)
     assert {name for name in api.received[0].headers if name.startswith("trace")} == passed
+
+
+def test_a_request_id_that_is_an_argument_is_sent_as_given(call, api):
+    call("get_statement", **{"X-Request-ID": "order-17"})
+    assert api.received[0].headers["x-request-id"] == "order-17"

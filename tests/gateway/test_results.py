@@ -139,3 +139,8 @@ def test_an_oversized_reply_to_a_write_is_still_a_success(call, api):
 def test_the_instructions_explain_select(gateway):
     instructions = gateway.post("server/discover", {}, EVERYTHING, MODERN).json()["result"]["instructions"]
     assert instructions.startswith("A sample bank.") and "JMESPath" in instructions
+
+
+def test_an_empty_reply_says_where_the_new_record_is(call, api):
+    api.answer = lambda request: Answer(201, b"", {"location": "/payments/9"})
+    assert "Location: /payments/9" in call("pay", amount=1).text

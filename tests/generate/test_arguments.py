@@ -216,3 +216,10 @@ def test_an_open_body_takes_a_hidden_property_of_any_name_but_a_near_miss(act):
 def test_names_that_differ_only_in_signs_do_not_depend_on_their_order(act, names):
     built = act(one_operation(None, map(parameter, names)))
     assert built.tool.renamed == {"date_query": ("query", "date<"), "date_query_2": ("query", "date>")}
+
+
+def test_a_hidden_null_drops_an_optional_argument_even_from_an_open_body(act):
+    body = record(a=TEXT, b={"type": ["string", "null"]}) | {"additionalProperties": True}
+    built = act(one_operation(body, [parameter("page")]), hidden={"a": None, "b": None, "page": None})
+    assert (built.tool.hidden, built.listed["properties"]) == ({"b": None}, {})
+    assert built.takes(other=1) and not built.takes(a="x") and not built.takes(page="2")

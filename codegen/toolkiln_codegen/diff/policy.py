@@ -14,7 +14,7 @@ from toolkiln_codegen.diff.wire import compare_lookups, compare_requests, route,
 
 _JUDGED = frozenset(
     {"name", "operation", "effect", "scope", "description", "confirm", "renamed", "whole_body", "hidden"}
-    | {"defaults", "keep", "exists", "unwrap", "select"}
+    | {"withheld", "defaults", "keep", "exists", "unwrap", "select"}
 )
 
 
@@ -32,7 +32,7 @@ class Version:
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
-        return slots(self.tool, [*self.arguments, *self.tool.hidden])
+        return slots(self.tool, [*self.arguments, *self.tool.hidden, *self.tool.withheld])
 
     @cached_property
     def scalars(self) -> set[str]:
@@ -64,7 +64,7 @@ def compare_tool(old: Version, new: Version) -> Iterator[Fact]:
 def guards_lacking(old: Version, twin: Version) -> list[Fact]:
     """What a new tool on an old one's route lets callers get round. It may hide more than the old one does."""
     facts = [fact for fact in _access(old.tool, twin.tool) if fact.kind not in ("scope-required", "tool-gated")]
-    facts += [fact for fact in _hidden(old, twin) if fact.where in old.tool.hidden]
+    facts += [fact for fact in _hidden(old, twin) if fact.where in (*old.tool.hidden, *old.tool.withheld)]
     if old.tool.confirm and not twin.tool.confirm:
         facts.append(Fact("confirm-removed"))
     return facts
@@ -116,6 +116,9 @@ def _hidden(old: Version, new: Version) -> Iterator[Fact]:
             yield Fact("hidden-changed", f"was {show(value)}, now not sent", name)
         elif differ(value, after[name]):
             yield Fact("hidden-changed", was_now(value, after[name]), name)
+    for name in old.tool.withheld:
+        if name in new.arguments or old.slots[name] in exposed:
+            yield Fact("hidden-exposed", "was never sent", name)
     for name in after:
         if name not in before:
             yield Fact("hidden-changed", f"now always {show(after[name])}", name)

@@ -26,6 +26,8 @@ class Argument:
     """For a body property: required if the body is sent."""
     whole_body: bool = False
     hidden: Any | EllipsisType = ...
+    withheld: bool = False
+    """Neither offered nor sent."""
     default: Any | EllipsisType = ...
     kept: bool = False
     own_description: str | None = None
@@ -41,7 +43,7 @@ class Argument:
 
     @property
     def visible(self) -> bool:
-        return self.hidden is ...
+        return self.hidden is ... and not self.withheld
 
     @property
     def supplied(self) -> bool:

@@ -56,7 +56,10 @@ class Policy:
                 self._by_name[name] = Argument(name, "body", name, extra, required=False)
                 self.arguments.append(self._by_name[name])
             if argument := self.argument(name, "hidden", name, visible=False):
-                argument.hidden = self._checked(value, argument, definitions, ("hidden", name))
+                if value is None and not argument.required and objection(None, argument.schema, definitions):
+                    argument.withheld = True  # As in a call, a null that the field cannot hold means "omitted".
+                else:
+                    argument.hidden = self._checked(value, argument, definitions, ("hidden", name))
         for name, change in self.section.arguments.items():
             if argument := self.argument(name, "arguments", name):
                 argument.own_description = change.description

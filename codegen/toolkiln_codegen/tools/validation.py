@@ -82,7 +82,7 @@ class _Translator:
         self.definitions = definitions
         self.properties = {argument.wire_name: argument for argument in arguments if argument.is_property}
         self.parameters = [argument for argument in arguments if argument.visible and not argument.is_property]
-        self.hidden = {name: argument.hidden for name, argument in self.properties.items() if not argument.visible}
+        self.hidden = {name: each.hidden for name, each in self.properties.items() if each.hidden is not ...}
         # Defaults are not among these, since they are filled in before validation.
         self.supplied = {*self.hidden, *(name for name, argument in self.properties.items() if argument.kept)}
         self.examined: set[str] = set()

@@ -37,7 +37,7 @@ class Arguments:
         } | dict(tool.renamed)
         # An open body takes any name, but not one that would land on a hidden or renamed field. Some servers match
         # field names in any case.
-        self._reserved = {name.casefold() for name in (*tool.hidden, *(name for _, name in taken))}
+        self._reserved = {name.casefold() for name in (*tool.hidden, *tool.withheld, *(name for _, name in taken))}
 
     def check(self, given: dict[str, Any], problems: list[str]) -> dict[str, Any]:
         """The arguments with slips repaired and defaults added, or one refusal with every problem."""

@@ -45,7 +45,8 @@ class Shaper:
         if reply.oversized:
             raise self._too_large("The reply is larger than the gateway reads, so none of it is shown.", False)
         if not reply.body or reply.body.isspace():
-            return Result.of(f"Succeeded (HTTP {reply.status}). The reply has no content.")
+            where = f" Location: {reply.location[:2000]}" if reply.location else ""
+            return Result.of(f"Succeeded (HTTP {reply.status}). The reply has no content.{where}")
         media_type = reply.content_type.partition(";")[0].strip().lower()
         if media_type in _IMAGES and len(reply.body) <= MAX_IMAGE_BYTES:
             return Result([{"type": "image", "data": base64.b64encode(reply.body).decode(), "mimeType": media_type}])
