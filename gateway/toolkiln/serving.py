@@ -1,9 +1,7 @@
 """Runs the HTTP application under uvicorn, in one process or several."""
 
-import gc
 import os
 import socket
-import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +19,7 @@ from toolkiln.protocol.app import create_app
 from toolkiln.protocol.connection import Connection
 from toolkiln.registration import Server
 from toolkiln.settings import Settings
+from toolkiln.tuning import allow_many_sockets, patient_threads, reuse_memory
 
 IDLE_SECONDS = 75
 """Longer than clients and proxies keep an idle connection, so that we never close one as they send on it."""
@@ -51,18 +50,10 @@ def _worker(package: str, settings: Settings) -> ASGIApp:
 
 def _application(server: Server, settings: Settings) -> ASGIApp:
     configure_logging()
-    app = create_app(server, settings)
-    _tune_memory()
+    with patient_threads():
+        app = create_app(server, settings)
+    reuse_memory()
     return app
-
-
-def _tune_memory() -> None:
-    """By default a fifth of a large call's time goes on memory that is freed as soon as the call ends."""
-    gc.freeze()  # The tools live as long as the process, so collections need not visit them.
-    gc.set_threshold(20_000)  # Nor need they visit a reply while it is being decoded.
-    # Once glibc has freed a block this large it keeps smaller ones for reuse, where it would have handed each back
-    # to the kernel and faulted it in again (mallopt(3), "dynamic mmap threshold"). The pages are never touched.
-    bytes(4 * 2**20)
 
 
 def _config(factory: Callable[[], ASGIApp], settings: Settings, workers: int = 1) -> uvicorn.Config:
@@ -88,7 +79,7 @@ def _bind(server: Server, settings: Settings) -> socket.socket:
     host, port = settings.mcp_host, settings.port
     if fault := exposure(server, settings):
         raise UsageError(fault)
-    _allow_many_sockets()
+    allow_many_sockets()
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
@@ -98,13 +89,3 @@ def _bind(server: Server, settings: Settings) -> socket.socket:
         raise UsageError(f"cannot listen on {host}:{port} ({reason}). Set PORT or MCP_HOST.") from None
     listener.set_inheritable(True)
     return listener
-
-
-def _allow_many_sockets() -> None:
-    """Each call in flight holds two, and the usual soft limit is 1,024 or less."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else min(hard, 65_536)), hard))
