@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from toolkiln_codegen.json_values import compact
 from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import Overlay
-from toolkiln_codegen.tools.listing import compact
 from toolkiln_codegen.tools.model import BuiltTool, Package
-from toolkiln_codegen.yaml12 import Trail
+from toolkiln_codegen.trails import Trail
+from toolkiln_codegen.wording import few
 
 MOST_TOOLS = 128
 MOST_LIST_BYTES = 100_000
 LONGEST_NAME = 59
 LONGEST_DESCRIPTION = 2048
 _SHOWN_PER_RULE = 10
+_FIELDS_SHOWN = 8
 # The keys around a tool's name, description and schema, and its annotations.
 _WRAPPING_BYTES = 150
 
@@ -80,7 +82,10 @@ def _put_without_keep(subject: Subject) -> Findings:
     for tool in subject.package.tools:
         name, exposed = tool.registration.name, _exposed(tool)
         if tool.endpoint.operation.method == "PUT" and tool.registration.keep is None and exposed:
-            yield ("tools", name), f"{name} is a PUT, which may blank an omitted {_few(exposed)}; add `keep`"
+            yield (
+                ("tools", name),
+                f"{name} is a PUT, which may blank an omitted {few(exposed, _FIELDS_SHOWN)}; add `keep`",
+            )
 
 
 def _field_not_kept(subject: Subject) -> Findings:
@@ -90,7 +95,8 @@ def _field_not_kept(subject: Subject) -> Findings:
             renames = {old: change.name for old, change in section.arguments.items()}
             known = {*section.keep.not_kept, *map(renames.get, section.keep.not_kept)}
             if missed := [field for field in _exposed(tool) if field not in known]:
-                message = f"{name} may blank an omitted {_few(missed)}; add each to keep.fields, or to keep.not_kept"
+                fields = few(missed, _FIELDS_SHOWN)
+                message = f"{name} may blank an omitted {fields}; add each to keep.fields, or to keep.not_kept"
                 yield ("tools", name, "keep", "fields"), message
 
 
@@ -107,10 +113,6 @@ def _large_list(subject: Subject) -> Findings:
 def _no_tools(subject: Subject) -> Findings:
     if not subject.package.tools:
         yield ("tools",), "no tool is served; list operations under `tools`, or have `toolkiln init` do it"
-
-
-def _few(names: list[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
 
 
 RULES = (

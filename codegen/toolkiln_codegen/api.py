@@ -4,7 +4,7 @@ Every schema here is JSON Schema 2020-12, as a dict (never a bare boolean, excep
 Its only references are `{"$ref": "#/$defs/NAME"}`, where NAME is a key of `Api.schemas`, matches `[A-Za-z0-9_.-]+`
 and does not depend on the order of the document. A reference may have sibling keywords and may be part of a cycle,
 but only through a property or an item. `nullable` has become a null type, `example` has become `examples`, and
-raw bytes are `{"type": "string", "format": "binary"}`. Schemas are shared between their users: never mutate one.
+raw bytes are `BINARY`. Schemas are shared between their users: never mutate one.
 """
 
 from collections.abc import Mapping
@@ -14,6 +14,10 @@ from typing import Any
 from toolkiln.operation import Operation, Place
 
 Schema = dict[str, Any]
+
+BINARY: Schema = {"type": "string", "format": "binary"}
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "QUERY")
+"""Those that HTTP defines as changing nothing."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,10 @@ class Endpoint:
     @property
     def route(self) -> str:
         return f"{self.operation.method} {self.operation.path}"
+
+    @property
+    def requires_body(self) -> bool:
+        return self.operation.body is not None and self.operation.body.required
 
     @property
     def successes(self) -> list[Response]:

@@ -1,5 +1,6 @@
 """The names that generated code and tool arguments go by."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Container
@@ -30,3 +31,12 @@ def unused(name: str, suffix: str, taken: Container[str]) -> str:
         number += 1
         ending = f"_{suffix}_{number}"
     return candidate
+
+
+def short_hash(text: str, length: int = 6) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+def digest(value: object, length: int = 6) -> str:
+    """An ending that tells apart things which want one name, and is the same on every run."""
+    return short_hash(ascii(value), length)

@@ -11,34 +11,40 @@ REFERENCE = "#/$defs/"
 UNIONS = ("anyOf", "oneOf")
 SAME_VALUE = frozenset({"allOf", *UNIONS, "not", "if", "then", "else", "dependentSchemas"})
 """The keywords whose subschemas describe the value itself, and not something inside it."""
-MAPS = frozenset({"properties", "patternProperties", "dependentSchemas"})
+_MAPS = frozenset({"properties", "patternProperties", "dependentSchemas"})
 _LISTS = frozenset({"allOf", *UNIONS, "prefixItems"})
 _SINGLES = frozenset(
     {"items", "contains", "unevaluatedItems", "additionalProperties", "unevaluatedProperties", "propertyNames"}
     | {"not", "if", "then", "else", "contentSchema"}
 )
-NESTING = MAPS | _LISTS | _SINGLES
+NESTING = _MAPS | _LISTS | _SINGLES
 """Every keyword that holds schemas."""
-_TYPE_NAMES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 
 
-def subschemas(schema: Schema) -> list[tuple[str, Schema]]:
-    """Each direct subschema, with its keyword."""
-    found = []
+def subschemas(schema: Schema, keywords: frozenset[str] = NESTING) -> Iterator[Schema]:
+    """The direct subschemas under some keywords."""
+    for keyword, value in schema.items():
+        if keyword in keywords and not isinstance(value, bool):
+            yield from value.values() if keyword in _MAPS else value if keyword in _LISTS else [value]
 
-    def note(keyword: str, member: Schema) -> Schema:
-        found.append((keyword, member))
-        return member
 
-    map_subschemas(schema, note)
-    return found
+def referrers(schema: Schema, keywords: frozenset[str] = NESTING) -> Iterator[Schema]:
+    """Each schema with a `$ref`, from this one down through some keywords. References are not followed."""
+    if "$ref" in schema:
+        yield schema
+    for member in subschemas(schema, keywords):
+        yield from referrers(member, keywords)
+
+
+def referred_names(schema: Schema, keywords: frozenset[str] = NESTING) -> list[str]:
+    return [target(each) for each in referrers(schema, keywords)]
 
 
 def map_subschemas(schema: Schema, change: Callable[[str, Schema], Schema]) -> Schema:
     """A copy with each direct subschema replaced by `change(keyword, subschema)`."""
     copy = dict(schema)
     for keyword, value in schema.items():
-        if keyword in MAPS:
+        if keyword in _MAPS:
             copy[keyword] = {name: change(keyword, member) for name, member in value.items()}
         elif keyword in _LISTS:
             copy[keyword] = [change(keyword, member) for member in value]
@@ -50,13 +56,11 @@ def map_subschemas(schema: Schema, change: Callable[[str, Schema], Schema]) -> S
 def reachable(schema: Schema, definitions: Definitions) -> dict[str, Schema]:
     """The definitions that a schema refers to, at any remove."""
     reached: dict[str, Schema] = {}
-    pending = [schema]
+    pending = referred_names(schema)
     while pending:
-        current = pending.pop()
-        pending += (member for _, member in subschemas(current))
-        if "$ref" in current and (name := target(current)) not in reached:
+        if (name := pending.pop()) not in reached:
             reached[name] = definitions[name]
-            pending.append(reached[name])
+            pending += referred_names(reached[name])
     return reached
 
 
@@ -71,8 +75,21 @@ def types(schema: Schema) -> list[str]:
     return [stated] if isinstance(stated, str) else list(stated)
 
 
-def type_of(value: Any) -> str:
-    return _TYPE_NAMES.get(type(value), "null")
+def listed_values(schema: Schema) -> list[Any]:
+    """What `const` or `enum` allows. Empty without them."""
+    return [schema["const"]] if "const" in schema else schema.get("enum", [])
+
+
+def with_null(schema: Schema) -> Schema:
+    """A copy whose own `type`, `const` and `enum` let null through."""
+    schema = dict(schema)
+    if "type" in schema and "null" not in types(schema):
+        schema["type"] = [*types(schema), "null"]
+    if "const" in schema:
+        schema["enum"] = [schema.pop("const")]
+    if "enum" in schema and None not in schema["enum"]:
+        schema["enum"] = [*schema["enum"], None]
+    return schema
 
 
 def branches(schema: Schema) -> list[Schema]:
@@ -112,12 +129,8 @@ def flatten(schema: Schema, definitions: Definitions) -> Schema:
         return schema
     merged: Schema = {}
     for part, optional in parts(schema, definitions):
-        if optional and "type" in part and "null" not in types(part):
-            part["type"] = [*types(part), "null"]
-        if optional and "const" in part:
-            part["enum"] = [part.pop("const")]
-        if optional and "enum" in part and None not in part["enum"]:
-            part["enum"] = [*part["enum"], None]
+        if optional:
+            part = with_null(part)
         for keyword, value in part.items():
             merged[keyword] = _merge(keyword, merged[keyword], value) if keyword in merged else value
     return merged
@@ -126,17 +139,17 @@ def flatten(schema: Schema, definitions: Definitions) -> Schema:
 def _merge(keyword: str, outer: Any, inner: Any) -> Any:
     match keyword:
         case "properties":
-            return outer | {name: both(outer.get(name), member) for name, member in inner.items()}
+            return outer | {name: _both(outer.get(name), member) for name, member in inner.items()}
         case "required":
             return list(dict.fromkeys([*outer, *inner]))
         case "enum":
             return [value for value in outer if value in inner] or outer
         case "items":
-            return both(outer, inner)
+            return _both(outer, inner)
         case "additionalProperties" if outer is True or inner is False:
             return inner
     return outer
 
 
-def both(first: Schema | None, second: Schema) -> Schema:
+def _both(first: Schema | None, second: Schema) -> Schema:
     return second if not first or first == second else {"allOf": [first, second]}

@@ -12,13 +12,13 @@ from typing import Any, NoReturn
 import yaml
 
 from toolkiln.errors import UsageError
+from toolkiln_codegen.trails import Trail, trails
+from toolkiln_codegen.wording import quoted
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 128
 MAX_ALIASED = 500_000
 """How many keys and values aliases may add to a file. Long text counts once for each 64 characters."""
-
-Trail = tuple[str | int, ...]
 
 _WORDS = {
     spelling: value
@@ -54,12 +54,24 @@ class Located:
     duplicates: list[tuple[Trail, int, int]] = field(default_factory=list)
     """Each repeated key, its line and the line of its first use. The last value wins."""
 
+    def move(self, value: Any, old: Trail, new: Trail) -> None:
+        """Lets the lines and texts of a value follow it to another place."""
+        tables: list[dict[Trail, Any]] = [self.lines, self.texts]
+        for table in tables:
+            for rest in trails(value):
+                if old + rest in table:
+                    table[new + rest] = table.pop(old + rest)
+
+
+def repeated_key(trail: Trail, first_line: int) -> str:
+    return f"the key {quoted(trail[-1])} is already on line {first_line}; remove one of them"
+
 
 def load(raw: bytes, name: str) -> Any:
     """The file's data. Keys are always text, and no two parts of the result are the same object."""
     located = load_located(raw, name, sparse=True)
     for trail, line, first in located.duplicates:
-        raise UsageError(f'{name}:{line}: the key "{trail[-1]}" is already on line {first}; remove one of them')
+        raise UsageError(f"{name}:{line}: {repeated_key(trail, first)}")
     return located.value
 
 
@@ -149,7 +161,7 @@ class _Builder:
                 if anchor is not None:
                     unfinished.append((anchor, depth, len(recorded)))
                 recorded.append(event)
-                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+                depth += depth_change(event)
                 if unfinished[-1][1] == depth:
                     finished, _, start = unfinished.pop()
                     anchors[finished] = slice(start, len(recorded))
@@ -213,12 +225,10 @@ class _Builder:
             for key, value in source.items():
                 if key not in mapping:
                     mapping[key] = value
-                    for rest in _trails(value, (key,)):
-                        _move(self.found.lines, origin + rest, trail + rest)
-                        _move(self.found.texts, origin + rest, trail + rest)
+                    self.found.move(value, (*origin, key), (*trail, key))
 
     def _forget(self, value: Any, trail: Trail) -> None:
-        for each in _trails(value, trail):
+        for each in trails(value, trail):
             self.found.texts.pop(each, None)
 
 
@@ -226,13 +236,5 @@ def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
 
 
-def _trails(value: Any, trail: Trail) -> Iterator[Trail]:
-    yield trail
-    if isinstance(value, dict | list):
-        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _trails(child, (*trail, key))
-
-
-def _move(table: dict[Trail, Any], old: Trail, new: Trail) -> None:
-    if old in table:
-        table[new] = table.pop(old)
+def depth_change(event: Any) -> int:
+    return isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

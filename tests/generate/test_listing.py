@@ -8,8 +8,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.generate.building import TEXT, WHOLE, Act, one_operation, parameter, record, ref
+from toolkiln_codegen.json_values import compact
 from toolkiln_codegen.subschemas import subschemas, types
-from toolkiln_codegen.tools.listing import ARGUMENT_BYTES, compact
+from toolkiln_codegen.tools.listing import ARGUMENT_BYTES
 
 NULL = {"type": "null"}
 LONG_PATTERN = "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$"
@@ -95,7 +96,7 @@ def test_any_schema_is_listed_in_a_form_that_hosts_accept(tmp_path_factory, sche
     for each in pending:
         assert isinstance(each, dict) and not isinstance(each.get("additionalProperties"), bool)
         assert "array" not in types(each) or isinstance(each["items"], dict)
-        pending += (member for _, member in subschemas(each))
+        pending += subschemas(each)
 
 
 def test_a_safe_name_that_loses_meaning_is_explained(act):

@@ -11,16 +11,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from toolkiln.client.loading import module_name
-from toolkiln_codegen.api import Schema
+from toolkiln_codegen.api import BINARY, Schema
 from toolkiln_codegen.client import parts as reading
-from toolkiln_codegen.client.naming import class_name, class_names, digest
+from toolkiln_codegen.client.naming import class_name, class_names
 from toolkiln_codegen.client.parts import Home, Part
-from toolkiln_codegen.subschemas import type_of
+from toolkiln_codegen.json_values import type_of
+from toolkiln_codegen.names import digest
 
 REFERENCE = "#/components/schemas/"
 ANY: Schema = {}
 NULL: Schema = {"type": "null"}
-FILE: Schema = {"type": "string", "format": "binary"}
 _LONGEST_INLINE_ENUM = 70
 _MOST_COMBINATIONS = 256
 """Unions that must all hold multiply. Past this many combinations the value is untyped."""
@@ -156,7 +156,7 @@ class Components:
                 many = "array" in (reading.declared_types(whole) or ()) or any(
                     option.get("type") == "array" for option in schema.get("anyOf", ())
                 )
-                schema = {"type": "array", "items": FILE} if many else FILE
+                schema = {"type": "array", "items": BINARY} if many else BINARY
             model.members.append(Member(name, schema, name in required and not one_way, description(own)))
         model.extras = self._extras(parts)
 

@@ -1,6 +1,5 @@
 """Python names for a document's names. They are ASCII, which every Python and file system reads alike."""
 
-import hashlib
 import keyword
 import re
 import unicodedata
@@ -10,6 +9,7 @@ from functools import cache
 from typing import TypeVar
 
 from toolkiln.client.loading import module_name
+from toolkiln_codegen.names import digest
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -21,10 +21,6 @@ _USED_BY_FIELDS = {"str", "int", "float", "bool", "bytes", "list", "dict", "mode
 _USED_BY_FIELDS |= {"additional_properties", "from_dict", "to_dict"}
 _USED_BY_CLASSES = {"Any", "Literal", "Model", "TypeAlias", "Unset", "UNSET", "Upload", "None", "True", "False"}
 _USED_BY_CLASSES |= {"I", "O"}
-
-
-def digest(key: object) -> str:
-    return hashlib.sha256(ascii(key).encode()).hexdigest()[:6]
 
 
 def class_name(parts: Sequence[str]) -> str:

@@ -92,7 +92,7 @@ def allowed_values(parts: Sequence[Part]) -> list[Any] | None:
     """What `enum` and `const` leave, or None when they are not used."""
     allowed = None
     for part in parts:
-        if values := [part.schema["const"]] if "const" in part.schema else part.schema.get("enum"):
+        if values := subschemas.listed_values(part.schema):
             spelt = set(map(repr, values))
             allowed = values if allowed is None else [value for value in allowed if repr(value) in spelt]
     return allowed

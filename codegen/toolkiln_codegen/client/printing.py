@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from toolkiln.client.loading import module_name
 from toolkiln_codegen.client import text
 from toolkiln_codegen.client.components import Component
 from toolkiln_codegen.client.parsing import Field, Parser
 from toolkiln_codegen.client.signatures import Signature
 from toolkiln_codegen.names import constant_name
+from toolkiln_codegen.templating import templates
 
 _EXPORTS = ["UNSET", "ApiError", "BadValue", "Client", "NoReply", "Response", "UnexpectedStatus", "UnreadableReply"]
 _EXPORTS += ["Unset", "Upload"]
@@ -21,14 +20,7 @@ _IMPORTABLE = {
     "typing": ("Any", "Literal", "TypeAlias"),
     "toolkiln.client": ("UNSET", "Call", "Client", "Model", "Unset", "Upload", "variants", "wire"),
 }
-_TEMPLATES = Environment(
-    loader=PackageLoader("toolkiln_codegen.client"),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    keep_trailing_newline=True,
-    auto_reload=False,
-)
-_TEMPLATES.filters.update(literal=text.literal, lines=text.lines, docstring=text.docstring)
+_TEMPLATES = templates("toolkiln_codegen.client", literal=text.literal, lines=text.lines, docstring=text.docstring)
 
 
 def package_modules(components: Iterable[str]) -> dict[str, str]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from toolkiln.values import is_json
-from toolkiln_codegen.api import Endpoint, Response, Schema
-from toolkiln_codegen.client.components import ANY, FILE, NULL, Components, Member, description, union
+from toolkiln_codegen.api import BINARY, Endpoint, Response, Schema
+from toolkiln_codegen.client.components import ANY, NULL, Components, Member, description, union
 from toolkiln_codegen.client.parts import Part
 
 BYTES: Schema = {"const": "bytes"}
@@ -28,7 +28,7 @@ def signature(endpoint: Endpoint, components: Components) -> Signature:
     if (body := endpoint.operation.body) and endpoint.body is not None:
         part = root.inside(endpoint.body, "body")
         files = [one.name for one in body.fields if one.binary]
-        schema = FILE if body.encoding == "binary" else components.normal(part, files)
+        schema = BINARY if body.encoding == "binary" else components.normal(part, files)
         arguments.append(Member("body", schema, body.required, description([part]), "body"))
 
     successes = endpoint.successes

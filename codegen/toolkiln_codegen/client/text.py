@@ -3,9 +3,8 @@
 import re
 import textwrap
 
-from toolkiln_codegen.output.python import UNSEEN, string
+from toolkiln_codegen.output.python import BLANKS, string
 
-_IN_DOCSTRING = re.compile(f"[ {UNSEEN}]+")
 _WIDTH = 110
 
 
@@ -17,7 +16,7 @@ def lines(text: str, indent: str = "") -> list[str]:
     """Wrapped, with no space at either end. `indent` goes before each line that continues another."""
     wrapped = []
     for raw in re.split(r"\r\n|\r|\n", text):
-        line = _IN_DOCSTRING.sub(" ", raw).strip(" ")
+        line = BLANKS.sub(" ", raw).strip(" ")
         if len(line) > _WIDTH - len(indent):
             wrapped += textwrap.wrap(
                 line, _WIDTH - len(indent), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False

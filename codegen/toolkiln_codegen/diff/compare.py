@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from toolkiln.registration import Tool
-from toolkiln_codegen.api import Schema
+from toolkiln_codegen.api import SAFE_METHODS, Schema
 from toolkiln_codegen.diff.facts import Fact, differ, was_now
 from toolkiln_codegen.diff.package import Package
 from toolkiln_codegen.diff.policy import Version, comparable_inputs, compare_tool, guards_lacking
@@ -13,7 +13,6 @@ from toolkiln_codegen.diff.schemas import SharedSchemas, compare_schemas
 from toolkiln_codegen.diff.server import auth_mode, compare_server
 from toolkiln_codegen.diff.wire import route, route_on_the_wire
 
-_SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "QUERY")
 _LEAST_BUDGET = 200_000
 
 
@@ -88,7 +87,7 @@ def _new_tool(tool: Tool) -> Fact:
     if tool.effect != "read":
         kind = "write-tool-added"
     else:
-        kind = "read-tool-added" if tool.operation.method in _SAFE_METHODS else "claimed-read-added"
+        kind = "read-tool-added" if tool.operation.method in SAFE_METHODS else "claimed-read-added"
     return Fact(kind, f"{route(tool.operation)}, {tool.effect}, scope {tool.scope or 'none'}", tools=(tool.name,))
 
 

@@ -7,10 +7,13 @@ from typing import Any
 
 import msgspec
 
+from toolkiln_codegen.wording import clipped
+
 canonical = msgspec.json.Encoder(order="sorted").encode
 """Compare values through this: Python's `==` takes `true` for `1`."""
 
 _LONGEST_VALUE = 120
+_LEAD_IN = 30
 
 
 @dataclass(frozen=True)
@@ -26,17 +29,22 @@ class Fact:
 
 
 def show(value: Any) -> str:
-    text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
-    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."
+    return clipped(json.dumps(msgspec.to_builtins(value), ensure_ascii=False), _LONGEST_VALUE)
 
 
 def was_now(old: Any, new: Any) -> str:
     if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > _LONGEST_VALUE:
-        # Two long texts are shown from just before the place where they part.
-        parting = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
-        if (start := parting - 30) > 0:
-            old, new = "..." + old[start:], "..." + new[start:]
-    return f"was {'none' if old is None else show(old)}, now {'none' if new is None else show(new)}"
+        old, new = _from_parting(old, new)
+    before, after = ("none" if value is None else show(value) for value in (old, new))
+    return f"was {before}, now {after}"
+
+
+def _from_parting(old: str, new: str) -> tuple[str, str]:
+    """Two long texts, from just before the place where they part."""
+    shared = min(len(old), len(new))
+    parting = next((at for at in range(shared) if old[at] != new[at]), shared)
+    start = parting - _LEAD_IN
+    return ("..." + old[start:], "..." + new[start:]) if start > 0 else (old, new)
 
 
 def differ(old: Any, new: Any) -> bool:

@@ -11,9 +11,9 @@ from typing import Any
 
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import canonical
+from toolkiln_codegen.json_values import BROAD_TYPES, broad, type_of
+from toolkiln_codegen.subschemas import REFERENCE, UNIONS
 
-TYPES = ("string", "number", "boolean", "array", "object", "null")
-UNIONS = ("oneOf", "anyOf")
 WORDING = ("description", "title", "examples", "deprecated", "$comment", "externalDocs", "discriminator", "xml")
 _NO_OWN_RULE = frozenset({"$ref", "allOf", "default", *UNIONS, *WORDING})
 _NOTHING: Schema = {"enum": []}
@@ -39,8 +39,12 @@ class Form:
     def values(self) -> dict[bytes, Any] | None:
         """All that `enum` and `const` allow, or None without them."""
         lists = [*self.each("enum", list), *([value] for value in self.each("const"))]
-        sets = [{canonical(_whole(value)): value for value in each if type_of(value) == self.type} for each in lists]
-        return {key: value for key, value in sets[0].items() if all(key in s for s in sets)} if sets else None
+        if not lists:
+            return None
+        first, *others = (
+            {canonical(_whole(value)): value for value in each if broad(type_of(value)) == self.type} for each in lists
+        )
+        return {key: value for key, value in first.items() if all(key in other for other in others)}
 
     @cached_property
     def whole(self) -> bool:
@@ -92,7 +96,7 @@ class Definitions:
                 found[id(schema)] = schema
                 queue += _listed(schema.get("allOf", []))
                 if "$ref" in schema:
-                    queue.append(self._schemas.get(str(schema["$ref"]).removeprefix("#/$defs/")))
+                    queue.append(self._schemas.get(str(schema["$ref"]).removeprefix(REFERENCE)))
         self.spend(len(queue))
         return list(found.values())
 
@@ -100,8 +104,7 @@ class Definitions:
         by_type: dict[str, list[Form]] = {}
         choices: list[tuple[list[Schema], frozenset[tuple[int, str]]]] = [(list(parts), frozenset())]
         for chosen, settled in choices:
-            union = next(((p, k) for p in chosen for k in UNIONS if k in p and (id(p), k) not in settled), None)
-            if union:
+            if union := _open_union(chosen, settled):
                 part, keyword = union
                 settled |= {(id(part), keyword)}
                 choices += [(self.parts([*chosen, branch]), settled) for branch in _listed(part[keyword])]
@@ -140,9 +143,13 @@ def has_own_rule(part: Schema) -> bool:
     return not part.keys() <= _NO_OWN_RULE
 
 
-def type_of(value: Any) -> str:
-    names = {str: "string", int: "number", float: "number", bool: "boolean", list: "array", dict: "object"}
-    return names.get(type(value), "null")
+def _open_union(parts: Iterable[Schema], settled: frozenset[tuple[int, str]]) -> tuple[Schema, str] | None:
+    """The first part and keyword from whose branches none is chosen yet."""
+    for part in parts:
+        for keyword in reversed(UNIONS):
+            if keyword in part and (id(part), keyword) not in settled:
+                return part, keyword
+    return None
 
 
 def _listed(value: Any) -> list[Any]:
@@ -154,8 +161,8 @@ def _whole(value: Any) -> Any:
 
 
 def _types(parts: Iterable[Schema]) -> list[str]:
-    stated = [["number" if n == "integer" else n for n in _listed(part["type"])] for part in parts if "type" in part]
-    return [name for name in TYPES if all(name in names for names in stated)]
+    stated = [[broad(name) for name in _listed(part["type"])] for part in parts if "type" in part]
+    return [name for name in BROAD_TYPES if all(name in names for names in stated)]
 
 
 def _join_constants(forms: list[Form]) -> list[Form]:

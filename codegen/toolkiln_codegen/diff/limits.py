@@ -9,7 +9,8 @@ import jsonschema_rs
 
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import Fact, differ, show, was_now
-from toolkiln_codegen.diff.forms import UNIONS, WORDING, Form
+from toolkiln_codegen.diff.forms import WORDING, Form
+from toolkiln_codegen.subschemas import UNIONS
 
 Unchanged = Callable[[Any, Any], bool]
 

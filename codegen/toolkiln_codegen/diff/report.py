@@ -7,6 +7,7 @@ from itertools import groupby
 
 from toolkiln_codegen.diff.rules import LEVELS, Finding, Level
 from toolkiln_codegen.printable import printable
+from toolkiln_codegen.wording import clipped, few
 
 _TOOLS_SHOWN = 5
 _LONGEST_SPAN = 600
@@ -67,16 +68,17 @@ def _blocks(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _line(finding: Finding, quote: Callable[[str], str]) -> str:
-    tools = ", ".join(map(quote, finding.tools[:_TOOLS_SHOWN])) or "the server"
-    if len(finding.tools) > _TOOLS_SHOWN:
-        tools += f" and {len(finding.tools) - _TOOLS_SHOWN} more"
-    place = [quote(finding.where) if finding.where else "", f"(in {quote(finding.schema)})" if finding.schema else ""]
-    return ": ".join(filter(None, [tools, " ".join(filter(None, place)), finding.detail and quote(finding.detail)]))
+    tools = few(finding.tools, _TOOLS_SHOWN, quote) or "the server"
+    where = quote(finding.where) if finding.where else ""
+    if finding.schema:
+        where += f"{' ' if where else ''}(in {quote(finding.schema)})"
+    detail = quote(finding.detail) if finding.detail else ""
+    return ": ".join(filter(None, [tools, where, detail]))
 
 
 def _code(text: str) -> str:
     """A code span, in which no mention, link, emoji or tag is live. Its fence is longer than any inside it."""
-    text = printable(text if len(text) <= _LONGEST_SPAN else text[:_LONGEST_SPAN] + "...")
+    text = printable(clipped(text, _LONGEST_SPAN))
     # Long runs are broken up, since some renderers cap the length of a fence.
     text = re.sub("`{3,}", lambda run: " ".join(run[0]), text)
     return f"``` {text} ```" if "`" in text else f"`{text}`"

@@ -10,10 +10,12 @@ from typing import Any
 
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import Fact, canonical, differ, show
-from toolkiln_codegen.diff.forms import TYPES, UNIONS, Definitions, Form, TooIntricate, has_own_rule
+from toolkiln_codegen.diff.forms import Definitions, Form, TooIntricate, has_own_rule
 from toolkiln_codegen.diff.limits import compare_defaults, compare_limits, compare_wording
-from toolkiln_codegen.diff.reach import roots_reaching
 from toolkiln_codegen.diff.unions import may_overlap, pair_up
+from toolkiln_codegen.graphs import roots_reaching, spread
+from toolkiln_codegen.json_values import BROAD_TYPES
+from toolkiln_codegen.subschemas import UNIONS
 
 _REFERENCE = re.compile(rb'"\$ref":"(?:#/\$defs/)?([^"]*)"')
 _LONGEST_PATH = 200
@@ -38,15 +40,12 @@ class SharedSchemas:
         for name, schema in new.items():
             for used in _REFERENCE.findall(canonical(schema)):
                 users.setdefault(used, []).append(name.encode())
-        queue = [name.encode() for name in {*old, *new} if differ(old.get(name), new.get(name))]
-        self._changed: set[bytes] = set()
-        for changed in queue:
-            self._changed.add(changed)
-            queue += users.pop(changed, ())
+        self._changed = {name.encode(): True for name in {*old, *new} if differ(old.get(name), new.get(name))}
+        spread(self._changed, self._changed, users)
 
     def unchanged(self, old: Any, new: Any) -> bool:
         text = canonical(old)
-        return text == canonical(new) and self._changed.isdisjoint(_REFERENCE.findall(text))
+        return text == canonical(new) and self._changed.keys().isdisjoint(_REFERENCE.findall(text))
 
 
 def compare_schemas(
@@ -181,7 +180,7 @@ class _Walk:
 
 
 def _types(forms: Mapping[str, list[Form]]) -> str:
-    if len(forms) == len(TYPES):
+    if len(forms) == len(BROAD_TYPES):
         return "anything"
     return " or ".join(dict.fromkeys(form.label for name in forms for form in forms[name])) or "nothing"
 

@@ -12,6 +12,7 @@ from toolkiln_codegen.document.naming import name_endpoints
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_text
 from toolkiln_codegen.document.references import References
 from toolkiln_codegen.document.routes import find_routes
+from toolkiln_codegen.wording import few
 
 __all__ = ["read_api"]
 
@@ -62,11 +63,7 @@ def _settle(references: References) -> Api:
         endpoints=tuple(sorted(endpoints, key=lambda endpoint: endpoint.name)),
         schemas=reader.schemas.definitions.finish(schema for each in endpoints for schema in _schemas(each)),
         unbuildable=tuple(unbuildable),
-        warnings=tuple(
-            f"{where[0]}{f' and {len(where) - 1} more' if where[1:] else ''}: {message}"
-            for message, routes_named in reader.warnings.items()
-            for where in [list(dict.fromkeys(routes_named))]
-        ),
+        warnings=tuple(f"{few(where, 1)}: {message}" for message, where in reader.warnings.items()),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from toolkiln.operation import Body, Parameter
-from toolkiln_codegen.api import Schema
+from toolkiln_codegen.api import BINARY, Schema
 from toolkiln_codegen.document import media
 from toolkiln_codegen.document.keywords import ANNOTATIONS
 from toolkiln_codegen.document.parameters import read_style
@@ -13,8 +13,6 @@ from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_text, is_true
 from toolkiln_codegen.document.references import References
 from toolkiln_codegen.document.schemas import Schemas
 from toolkiln_codegen.subschemas import types
-
-_BYTES = {"type": "string", "format": "binary"}
 
 
 class Bodies:
@@ -82,9 +80,9 @@ class Bodies:
         is_bytes = kinds == {"string"} and any(each.get("format") == "binary" for each in applied)
         if is_bytes and encoding == "multipart":
             warn('the multipart body does not name its part, so the bytes are sent as "file"')
-            return encoding, {"type": "object", "properties": {"file": dict(_BYTES)}, "required": ["file"]}
+            return encoding, {"type": "object", "properties": {"file": dict(BINARY)}, "required": ["file"]}
         if is_bytes or encoding == "binary":
-            return "binary", _BYTES | notes
+            return "binary", BINARY | notes
         if encoding == "multipart" and kinds and "object" not in kinds:
             warn("the multipart body does not name its parts, so the caller has to")
             return encoding, {"type": "object", "additionalProperties": True} | notes
@@ -134,7 +132,7 @@ class Bodies:
             implied = not media.is_textual(kind) if kind else blank_is_file and name not in typed and not given
             if multipart and not binary and implied and _could_be_file(leaves):
                 is_list = any(each.get("type") == "array" for each in leaves)
-                binary, files[name] = True, {"type": "array", "items": dict(_BYTES)} if is_list else dict(_BYTES)
+                binary, files[name] = True, {"type": "array", "items": dict(BINARY)} if is_list else dict(BINARY)
             wire = Parameter(
                 name,
                 style=read_style(given, name),

@@ -9,10 +9,10 @@ from toolkiln.errors import UsageError
 from toolkiln_codegen.document.keywords import is_nullable, types_of
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_list, as_text, is_true
 from toolkiln_codegen.document.references import References, reference_in
+from toolkiln_codegen.json_values import BROAD_TYPES, broad
 
 MAX_PARTS = 1000
 _MAX_COMPARED = 64
-_ANY_TYPE = {"string", "number", "boolean", "array", "object", "null"}
 
 
 class Composition:
@@ -88,8 +88,8 @@ class Composition:
         parts, properties = self.parts(branch), self.properties(branch)
         needs = {as_text(name) for part in parts for name in as_list(part.get("required"))}
         needs = {name for name in needs if not self._is_read_only(properties.get(name))}
-        declared = next(filter(None, map(types_of, parts)), ["object"] if needs else _ANY_TYPE)
-        types = {"number" if name == "integer" else name for name in declared}
+        declared = next(filter(None, map(types_of, parts)), ["object"] if needs else BROAD_TYPES)
+        types = set(map(broad, declared))
         return types | {"null"} if any(map(is_nullable, parts)) else types, needs
 
     def _is_read_only(self, schema: Any) -> bool:

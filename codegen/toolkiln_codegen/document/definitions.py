@@ -9,9 +9,11 @@ from typing import Any
 
 from toolkiln.errors import UsageError
 from toolkiln_codegen.api import Schema
-from toolkiln_codegen.document.raw import Fault, short_hash
+from toolkiln_codegen.document.raw import Fault
 from toolkiln_codegen.document.references import MAX_CHAIN, Target
-from toolkiln_codegen.subschemas import MAPS, NESTING, REFERENCE, SAME_VALUE
+from toolkiln_codegen.graphs import spread
+from toolkiln_codegen.names import short_hash
+from toolkiln_codegen.subschemas import REFERENCE, SAME_VALUE, branches, referred_names, referrers
 from toolkiln_codegen.subschemas import target as name_in
 
 MAX_APPLIED = 20_000
@@ -58,13 +60,13 @@ class Definitions:
         if fresh:
             self._measure(fresh)
             self._spread_faults(fresh)
-        for name in _names(schema, NESTING) if self._faults else ():
+        for name in referred_names(schema) if self._faults else ():
             if name in self._faults:
                 raise Fault(self._faults[name])
         return schema
 
     def _measure(self, fresh: list[str]) -> None:
-        applied = {name: _names(self._schemas[name], SAME_VALUE) for name in fresh}
+        applied = {name: referred_names(self._schemas[name], SAME_VALUE) for name in fresh}
         while True:
             try:
                 order = list(TopologicalSorter(applied).static_order())
@@ -86,14 +88,9 @@ class Definitions:
     def _spread_faults(self, fresh: list[str]) -> None:
         users = defaultdict(list)
         for name in fresh if self._faults else ():
-            for used in _names(self._schemas[name], NESTING):
+            for used in referred_names(self._schemas[name]):
                 users[used].append(name)
-        broken = [name for name in users if name in self._faults]
-        for name in broken:
-            for user in users[name]:
-                if user not in self._faults:
-                    self._faults[user] = self._faults[name]
-                    broken.append(user)
+        spread(self._faults, [name for name in users if name in self._faults], users)
 
     def finish(self, users: Iterable[Schema]) -> dict[str, Schema]:
         """Gives the definitions their final names, in `users` too, now that it is known which names clash."""
@@ -101,7 +98,7 @@ class Definitions:
         wanted = Counter(self._labels[name] for name in sound)
         renamed = {name: label for name in sound if (label := self._labels[name]) != name and wanted[label] == 1}
         for schema in (*sound.values(), *users) if renamed else ():
-            for holder in _holders(schema, NESTING):
+            for holder in referrers(schema):
                 name = name_in(holder)
                 holder["$ref"] = REFERENCE + renamed.get(name, name)
         return dict(sorted((renamed.get(name, name), schema) for name, schema in sound.items()))
@@ -111,20 +108,7 @@ class Definitions:
         waiting, seen = [schema], set()
         for each in waiting:
             yield each
-            waiting += [*each.get("allOf", ()), *each.get("anyOf", ()), *each.get("oneOf", ())]
+            waiting += [*each.get("allOf", ()), *branches(each)]
             if "$ref" in each and each["$ref"] not in seen:
                 seen.add(each["$ref"])
                 waiting.append(self._schemas[name_in(each)])
-
-
-def _holders(schema: Schema, through: frozenset[str]) -> Iterator[Schema]:
-    if "$ref" in schema:
-        yield schema
-    for key, value in schema.items():
-        if key in through and not isinstance(value, bool):
-            for child in value.values() if key in MAPS else value if isinstance(value, list) else [value]:
-                yield from _holders(child, through)
-
-
-def _names(schema: Schema, through: frozenset[str]) -> list[str]:
-    return [name_in(holder) for holder in _holders(schema, through)]

@@ -78,7 +78,9 @@ class Endpoints:
         )
 
     def _warn(self, route: Route, message: str) -> None:
-        self.warnings.setdefault(message, []).append(str(route))
+        routes = self.warnings.setdefault(message, [])
+        if str(route) not in routes[-1:]:  # Routes are read one at a time.
+            routes.append(str(route))
 
     def _offered(self, route: Route, declared: list[Raw], template: Template) -> list[Raw]:
         """The parameters that a caller sets: the path's in its order, then the rest as they were declared."""

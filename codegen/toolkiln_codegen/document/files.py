@@ -3,8 +3,6 @@
 import json
 import re
 import time
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +11,7 @@ from toolkiln.addresses import is_loopback
 from toolkiln.errors import UsageError
 from toolkiln_codegen import yaml12
 from toolkiln_codegen.document.raw import Raw, as_dict, as_list
+from toolkiln_codegen.trails import Trail, value_at
 
 DOWNLOAD_SECONDS = 60
 _PROSE = ("description", "summary", "title", "example", "examples")
@@ -82,7 +81,7 @@ def _json_problem(error: json.JSONDecodeError) -> str:
 def _from_yaml(located: yaml12.Located, name: str) -> Any:
     for trail, line, first in located.duplicates:
         if not (_is_harmless(str(trail[-1])) or "example" in trail):
-            raise UsageError(f'{name}:{line}: the key "{trail[-1]}" is already on line {first}; remove one of them')
+            raise UsageError(f"{name}:{line}: {yaml12.repeated_key(trail, first)}")
     for trail, text in located.texts.items():
         _restore_text(located.value, trail, text)
     return located.value
@@ -92,13 +91,13 @@ def _is_harmless(repeated_key: str) -> bool:
     return repeated_key in _PROSE or repeated_key.startswith("x-")
 
 
-def _restore_text(document: Any, trail: yaml12.Trail, text: str) -> None:
+def _restore_text(document: Any, trail: Trail, text: str) -> None:
     """Where only text can stand, an unquoted `1.10` or `007` means those very characters."""
     in_list = trail[-2:-1] in (("enum",), ("required",)) and isinstance(trail[-1], int)
     if not trail or not (in_list or trail[-1] in ("default", "const", "example", "version", "name", "pattern")):
         return
     try:
-        owner = as_dict(reduce(getitem, trail[: -2 if in_list else -1], document))
+        owner = as_dict(value_at(document, trail[: -2 if in_list else -1]))
         holder: Any = owner[str(trail[-2])] if in_list else owner
         if not isinstance(holder[trail[-1]], int | float):
             return

@@ -8,7 +8,7 @@ from toolkiln_codegen.api import Schema
 from toolkiln_codegen.document.media import is_textual
 from toolkiln_codegen.document.patterns import usable_pattern
 from toolkiln_codegen.document.raw import Raw, as_dict, as_list, as_text, is_true
-from toolkiln_codegen.subschemas import type_of
+from toolkiln_codegen.json_values import distinct, type_of
 
 ANNOTATIONS = ("title", "description", "default", "examples", "readOnly", "writeOnly", "deprecated")
 
@@ -83,7 +83,7 @@ def examples_of(raw: Raw) -> list[Any]:
     given = raw.get("examples")
     if isinstance(given, dict):
         given = [each[key] for each in map(as_dict, given.values()) for key in ("dataValue", "value") if key in each]
-    return _distinct([example for example in (raw.get("example"), *as_list(given)) if example is not None])
+    return distinct([example for example in (raw.get("example"), *as_list(given)) if example is not None])
 
 
 def plain(value: Any) -> Any:
@@ -102,7 +102,7 @@ def _is_bytes(raw: Raw, schema: Schema) -> bool:
 
 
 def _add_enum(schema: Schema, given: list[Any], types: list[str]) -> None:
-    values = _distinct([_typed(value, types) for value in given])
+    values = distinct([_typed(value, types) for value in given])
     if not values or is_enum_of_items(given, types):
         return
     schema["enum"] = values
@@ -113,10 +113,6 @@ def _add_enum(schema: Schema, given: list[Any], types: list[str]) -> None:
 def is_enum_of_items(enum: list[Any], types: list[str]) -> bool:
     """A list's `enum` of plain values is meant for its items."""
     return "array" in types and bool(enum) and not any(isinstance(value, list) for value in enum)
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    return list({repr(value): value for value in values}.values())
 
 
 def _fits(value: Any, types: list[str]) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from toolkiln_codegen.document.raw import Fault
 
 Encoding = Literal["json", "form", "multipart", "text", "binary"]
+"""The most preferred first."""
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
@@ -15,7 +16,7 @@ BYTES = "application/octet-stream"
 
 _VALID = re.compile(r"[\w!#$&^.+*-]+/[\w!#$&^.+*-]+( *;[ -~]*)?", re.ASCII)
 _TEXTUAL = re.compile(r"text/.*|.*[/+.-](json|xml|yaml|ndjson|jsonl|json-seq|jsonlines|csv|sql|graphql|jwt|javascript)")
-_PREFERENCE = ("json", "form", "multipart", "text", "binary")
+_PREFERENCE = get_args(Encoding)
 
 
 def essence(media_type: str) -> str:

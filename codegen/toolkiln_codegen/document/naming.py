@@ -5,8 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
-from toolkiln_codegen.document.raw import short_hash
-from toolkiln_codegen.names import LONGEST
+from toolkiln_codegen.names import LONGEST, short_hash
 
 # An acronym ends before a capitalised word (`PDFReceipt`), but keeps a plural's s (`IDs`).
 _BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")

@@ -10,6 +10,7 @@ from toolkiln.errors import UsageError
 from toolkiln_codegen import yaml12
 from toolkiln_codegen.document import files
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_text, is_true
+from toolkiln_codegen.trails import children
 
 MAX_ADDED = 2_000_000
 """How many values one patch file may add. Copying an object into itself doubles it each time."""
@@ -123,5 +124,4 @@ def _kind(value: Any) -> str:
 
 
 def _size(value: Any) -> int:
-    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return 1 + sum(map(_size, children))
+    return 1 + sum(_size(child) for _, child in children(value))

@@ -1,6 +1,5 @@
 """Tolerant access to a document's data, in which any value may be missing or of the wrong kind."""
 
-import hashlib
 import json
 from typing import Any
 
@@ -29,7 +28,3 @@ def as_text(value: Any) -> str:
 def is_true(value: Any) -> bool:
     """YAML 1.2 reads `yes` and `on` as text, but where OpenAPI wants a boolean they can mean only one thing."""
     return value is True or (isinstance(value, str) and value.lower() in ("true", "yes", "on"))
-
-
-def short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:6]

@@ -12,6 +12,7 @@ from toolkiln.errors import UsageError
 from toolkiln_codegen import yaml12
 from toolkiln_codegen.document import files
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict
+from toolkiln_codegen.trails import Trail, children
 
 MAX_CHAIN = 64
 REFERENCE_KEYS = ("$ref", "$dynamicRef", "$recursiveRef")
@@ -110,7 +111,7 @@ class References:
         self._named[uri] = self._named[path.as_uri()]
 
     def _add(self, uri: str, data: Any, file: str) -> None:
-        def visit(node: Any, trail: yaml12.Trail, bases: tuple[str, ...]) -> None:
+        def visit(node: Any, trail: Trail, bases: tuple[str, ...]) -> None:
             if len(trail) >= yaml12.MAX_DEPTH:
                 raise files.too_deep(file or self._name)
             if isinstance(node, dict):
@@ -128,7 +129,7 @@ class References:
                         if isinstance(node.get(key), str):
                             node[key] = _Written(node[key])
                             node[key].bases = bases
-            for step, child in node.items() if isinstance(node, dict) else enumerate(node):
+            for step, child in children(node):
                 if isinstance(child, (dict, list)):
                     visit(child, (*trail, step), bases)
 
@@ -149,7 +150,7 @@ class References:
                 steps = (quote(step.replace("~", "~0").replace("/", "~1")) for step in schema.trail)
                 node["$ref"] = _Written(f"#/{'/'.join(steps)}{reference[1:]}")
                 node["$ref"].bases = (uri,)
-        for child in node.values() if isinstance(node, dict) else node:
+        for _, child in children(node):
             if isinstance(child, (dict, list)) and "$id" not in as_dict(child):
                 self._point_inwards(child, schema, uri)
 

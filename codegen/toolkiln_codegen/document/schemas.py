@@ -9,6 +9,7 @@ from toolkiln_codegen.document.keywords import ANNOTATIONS, is_enum_of_items, is
 from toolkiln_codegen.document.patterns import usable_pattern
 from toolkiln_codegen.document.raw import Raw, as_dict, as_list, as_text, is_true
 from toolkiln_codegen.document.references import References, reference_in
+from toolkiln_codegen.subschemas import with_null
 
 _SINGLE = ("not", "if", "then", "else", "contains", "propertyNames", "unevaluatedItems", "unevaluatedProperties")
 _REFUSES_NULL = ("$ref", "allOf", "oneOf", "anyOf", "not", "const")
@@ -125,8 +126,4 @@ def _or_null(schema: Schema) -> Schema:
             schema = schema["allOf"][0]
         branches = schema["anyOf"] if list(schema) == ["anyOf"] else [schema]
         return {"anyOf": [*(each for each in branches if each != {"type": "null"}), {"type": "null"}], **notes}
-    if "type" in schema and "null" not in as_list(schema["type"]):
-        schema["type"] = [*as_list(schema["type"]), "null"]
-    if "enum" in schema and None not in schema["enum"]:
-        schema["enum"].append(None)
-    return schema
+    return with_null(schema)

@@ -1,18 +1,15 @@
 """`schemas.json` and `manifest.json`, laid out so that a diff shows one argument or setting to a line."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from toolkiln.registration import Exchange
-from toolkiln_codegen.output.python import stated_fields
+from toolkiln_codegen.json_values import compact, stated_fields
 from toolkiln_codegen.tools.model import Package
 
 FORMAT = 1
-
-_one_line = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=stated_fields).encode
 
 
 def schemas_json(package: Package) -> str:
@@ -50,7 +47,7 @@ def _items(schema: dict[str, Any]) -> dict[str, Any]:
 
 def _lines(value: Any, opens: Callable[[tuple[str, ...], dict[str, Any]], bool], trail: tuple[str, ...]) -> str:
     if not value or not isinstance(value, dict) or not opens(trail, value):
-        return _one_line(value)
+        return compact(value)
     indent = "\n" + " " * len(trail)
-    members = (f"{indent} {_one_line(key)}: {_lines(member, opens, (*trail, key))}" for key, member in value.items())
+    members = (f"{indent} {compact(key)}: {_lines(member, opens, (*trail, key))}" for key, member in value.items())
     return f"{{{','.join(members)}{indent}}}"

@@ -4,11 +4,10 @@ import re
 from typing import Any
 
 from toolkiln_codegen.api import Schema
-from toolkiln_codegen.output.python import UNSEEN
+from toolkiln_codegen.json_values import compact
+from toolkiln_codegen.output.python import BLANKS
 from toolkiln_codegen.subschemas import types
-from toolkiln_codegen.tools.listing import compact
 
-_SPACE = re.compile(f"[ {UNSEEN}]+")
 # An underscore inside a word is plain to CommonMark, and is far easier to read unescaped.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$@#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=//)|(?<=www)\.")
 _BLOCK_START = re.compile(r"[0-9]*(?=[.)])|(?=[-+=])")
@@ -17,14 +16,14 @@ _VALUES_SHOWN = 12
 
 def text(words: str) -> str:
     """One line that renders as exactly these words."""
-    escaped = _MARKUP.sub(r"\\\g<0>", _SPACE.sub(" ", words).strip(" "))
+    escaped = _MARKUP.sub(r"\\\g<0>", BLANKS.sub(" ", words).strip(" "))
     start = _BLOCK_START.match(escaped)
     return f"{start[0]}\\{escaped[start.end() :]}" if start else escaped
 
 
 def code(words: str) -> str:
     """A code span, for use outside tables."""
-    words = _SPACE.sub(" ", words)
+    words = BLANKS.sub(" ", words)
     fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
     return f"{fence} {words} {fence}" if "`" in words else f"`{words}`"
 

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import msgspec
+
+from toolkiln_codegen.json_values import stated_fields
 
 WIDTH = 120
 # Written out, because `str.isprintable` and character widths change with each Python's Unicode version.
 UNSEEN = (
     "\x00-\x1f\x7f-\xa0\xad\u061c\u1680\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ud800-\udfff\ufeff\ufffe\uffff"
 )
+BLANKS = re.compile(f"[ {UNSEEN}]+")
 _ESCAPED = re.compile(f"[\\\\{UNSEEN}]")
 _WIDE = re.compile("[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\U0001f300-\U0003fffd]")
 _PROSE = ("description=", "instructions=")
@@ -75,20 +77,6 @@ class Printer:
             opening, closing = "[]" if isinstance(value, list) else "()"
             return opening, [("", each) for each in value], closing
         return None
-
-
-def stated_fields(struct: msgspec.Struct) -> dict[str, Any]:
-    """The fields that are not at their default."""
-    values = ((name, getattr(struct, name), default) for name, default in _defaults(type(struct)).items())
-    return {name: value for name, value, default in values if value != default}
-
-
-@cache
-def _defaults(kind: type[msgspec.Struct]) -> dict[str, Any]:
-    return {
-        field.name: field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
-        for field in msgspec.structs.fields(kind)
-    }
 
 
 def string(text: str) -> str:

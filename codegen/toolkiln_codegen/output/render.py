@@ -1,8 +1,7 @@
 """The package's files, apart from the typed client, as text."""
 
-from functools import lru_cache
+from functools import cache
 
-import jinja2
 from msgspec.structs import replace
 
 from toolkiln.operation import Operation
@@ -11,20 +10,19 @@ from toolkiln_codegen.output import markdown
 from toolkiln_codegen.output.data import manifest_json, schemas_json
 from toolkiln_codegen.output.folder import MARK
 from toolkiln_codegen.output.python import Code, Printer
+from toolkiln_codegen.templating import templates
 from toolkiln_codegen.tools.model import Package
 
 
 def render_package(package: Package) -> dict[str, str]:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("toolkiln_codegen"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
+    environment = templates(
+        "toolkiln_codegen",
+        text=cache(markdown.text),  # A large API repeats the same few descriptions thousands of times.
+        kind=markdown.kind,
+        code=markdown.code,
+        value=markdown.value,
+        notes=markdown.notes,
     )
-    # A large API repeats the same few descriptions thousands of times.
-    environment.filters |= {"text": lru_cache(None)(markdown.text), "kind": markdown.kind}
-    environment.filters |= {"code": markdown.code, "value": markdown.value, "notes": markdown.notes}
     environment.globals |= {"mark": MARK}
 
     def module(name: str, statements: dict[str, object], constants: dict[int, str] | None = None) -> str:

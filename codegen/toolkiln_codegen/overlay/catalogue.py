@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from toolkiln_codegen.api import Api, Endpoint, Unbuildable
-from toolkiln_codegen.overlay.faults import Faults, closest, hint, quoted
+from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import Overlay
-from toolkiln_codegen.yaml12 import Trail
+from toolkiln_codegen.trails import Trail
+from toolkiln_codegen.wording import closest, hint, quoted
 
 # Each hint compares a name with every operation, and an overlay for another API is wrong on every line.
 _MOST_HINTS = 100

@@ -1,13 +1,9 @@
 """Gathers what is wrong with an overlay, so that one run reports all of it."""
 
-import json
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
-from toolkiln_codegen.yaml12 import Located, Trail
-
-_FEW = 12
+from toolkiln_codegen.trails import Trail
+from toolkiln_codegen.yaml12 import Located
 
 
 @dataclass
@@ -42,21 +38,3 @@ class Faults:
 
     def _place(self, line: int) -> str:
         return f"{self.file}:{line}" if line else self.file
-
-
-def quoted(value: object) -> str:
-    """On one line, and with nothing in it that a terminal would act on."""
-    return json.dumps(value, ensure_ascii=not str(value).isprintable())
-
-
-def closest(word: str, choices: Iterable[str]) -> str | None:
-    folded = {choice.casefold(): choice for choice in choices}
-    return next((folded[match] for match in get_close_matches(word.casefold(), folded, 1)), None)
-
-
-def hint(word: str, choices: Iterable[str]) -> str:
-    """The end of a message: the likeliest meaning of a word, else the choices if there are few."""
-    choices = list(choices)
-    if match := closest(word, choices):
-        return f"; closest is {quoted(match)}"
-    return f"; choose from {', '.join(map(quoted, choices))}" if 0 < len(choices) <= _FEW else ""

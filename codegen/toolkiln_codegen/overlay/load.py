@@ -8,9 +8,11 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from toolkiln.errors import UsageError
-from toolkiln_codegen.overlay.faults import Faults, closest, hint, quoted
+from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import Overlay, Section
-from toolkiln_codegen.yaml12 import Trail, load_located
+from toolkiln_codegen.trails import Trail, value_at
+from toolkiln_codegen.wording import closest, hint, quoted
+from toolkiln_codegen.yaml12 import load_located, repeated_key
 
 _COLLECTIONS = ("dict_type", "model_type", "list_type")
 _EXPECTED = {
@@ -46,7 +48,7 @@ def parse_overlay(raw: bytes, name: str) -> tuple[Overlay, Faults]:
     if "openapi" in data or "swagger" in data:
         raise UsageError(f"{faults.place(())}: this is an OpenAPI document; `toolkiln init` writes an overlay for it")
     for trail, line, first in faults.located.duplicates:
-        faults.add(trail, f"the key {quoted(trail[-1])} is already on line {first}; remove one of them", line)
+        faults.add(trail, repeated_key(trail, first), line)
 
     # Each round repairs or removes something, so the rounds end.
     while True:
@@ -60,7 +62,7 @@ def parse_overlay(raw: bytes, name: str) -> tuple[Overlay, Faults]:
             _respell(data, error["loc"], faults)
         spoilt = {part for error in (() if unknown else errors) if (part := _repair(data, error, faults))}
         for trail in sorted(spoilt, key=len, reverse=True):
-            del _at(data, trail[:-1])[trail[-1]]
+            del value_at(data, trail[:-1])[trail[-1]]
             faults.give_up(trail)
 
 
@@ -68,21 +70,11 @@ def _respell(data: dict[str, Any], trail: Trail, faults: Faults) -> None:
     *above, key = trail
     known = _keys(tuple(above))
     faults.add(trail, f"unknown key {quoted(key)}{_under(trail)}{hint(str(key), known)}")
-    section = _at(data, tuple(above))
+    section = value_at(data, tuple(above))
     value = section.pop(key)
     if (meant := closest(str(key), known)) and meant not in section:
         section[meant] = value
-        old, new = trail, (*above, meant)
-        for table in (faults.located.lines, faults.located.texts):
-            _copy_entries(table, value, old, new)
-
-
-def _copy_entries(table: dict[Trail, Any], value: Any, old: Trail, new: Trail) -> None:
-    if old in table:
-        table[new] = table[old]
-    if isinstance(value, dict | list):
-        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
-            _copy_entries(table, child, (*old, key), (*new, key))
+        faults.located.move(value, trail, (*above, meant))
 
 
 def _repair(data: dict[str, Any], error: ErrorDetails, faults: Faults) -> Trail | None:
@@ -95,11 +87,11 @@ def _repair(data: dict[str, Any], error: ErrorDetails, faults: Faults) -> Trail 
         faults.add(trail, f"the tool name {quoted(trail[1])} must be 1 to 64 letters, digits, _ or -")
         return trail[:2]
     if trail[-1] == "unwrap" and value is False:
-        _at(data, trail[:-1])["unwrap"] = None
+        value_at(data, trail[:-1])["unwrap"] = None
     elif kind == "string_type" and isinstance(value, int | float) and (trail[-1] != "unwrap" or value is not True):
-        _at(data, trail[:-1])[trail[-1]] = faults.located.texts[trail]  # `version: 1.10` is not 1.1
+        value_at(data, trail[:-1])[trail[-1]] = faults.located.texts[trail]  # `version: 1.10` is not 1.1
     elif value is None and (kind in _COLLECTIONS or trail[:-1] == ("skip",)):
-        _at(data, trail[:-1])[trail[-1]] = {"list_type": [], "string_type": ""}.get(kind, {})
+        value_at(data, trail[:-1])[trail[-1]] = {"list_type": [], "string_type": ""}.get(kind, {})
     else:
         faults.add(trail, f"{_dotted(trail)} {_complaint(error)}")
         return trail[:-1] if isinstance(trail[-1], int) else trail
@@ -115,12 +107,6 @@ def _complaint(error: ErrorDetails) -> str:
     expected = _EXPECTED.get(kind) or error["msg"].replace("Input should", "must")
     is_shown = not isinstance(error["input"], dict | list) and error["input"] != ""
     return f"{expected}, not {quoted(error['input'])}" if is_shown else expected
-
-
-def _at(data: Any, trail: Trail) -> Any:
-    for key in trail:
-        data = data[key]
-    return data
 
 
 def _keys(trail: Trail) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from toolkiln_codegen.starter.entries import Entry, block_lines, comment, flow_text
+from toolkiln_codegen.yaml12 import depth_change
 
 _LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029]|\\Z)")
 
@@ -55,7 +56,7 @@ class _File:
     def _end(self, at: int) -> int:
         """The last event of the value that starts at an event."""
         depth = 0
-        while depth := depth + _opens(self.events[at]):
+        while depth := depth + depth_change(self.events[at]):
             at += 1
         return at
 
@@ -104,10 +105,6 @@ class _File:
 
 def _is_unwritten(event: Any) -> bool:
     return (event.start_mark.line, event.start_mark.column) == (event.end_mark.line, event.end_mark.column)
-
-
-def _opens(event: Any) -> int:
-    return isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
 
 
 def _indented(entries: Sequence[Entry], indent: str, step: str) -> list[str]:

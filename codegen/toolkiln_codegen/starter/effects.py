@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from toolkiln.registration import Effect
-from toolkiln_codegen.api import Endpoint
+from toolkiln_codegen.api import SAFE_METHODS, Endpoint
 from toolkiln_codegen.starter.words import (
     DESTRUCTIVE_VERBS,
     READ_VERBS,
@@ -38,7 +38,7 @@ def guess_effect(endpoint: Endpoint) -> Guess:
     if verb := next((word for word in acting if word in DESTRUCTIVE_VERBS), None):
         return Guess("destructive", f'a {method}, but "{verb}" sounds destructive')
     verb = next((word for word in acting if word in WRITE_VERBS or word in VERBS_OR_NOUNS), None)
-    if method in ("GET", "HEAD", "OPTIONS", "QUERY"):
+    if method in SAFE_METHODS:
         doubt = f'a {method}, but "{verb}" may change something; if not, say read'
         return Guess("write", doubt) if verb else Guess("read")
     if method != "POST" or verb or not (says_read or (last and last[-1] in READ_VERBS)):

@@ -7,12 +7,13 @@ from toolkiln.errors import UsageError
 from toolkiln.registration import Effect
 from toolkiln_codegen.api import Api, Endpoint, Unbuildable
 from toolkiln_codegen.overlay.catalogue import Catalogue
-from toolkiln_codegen.overlay.faults import Faults, hint, quoted
+from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import Overlay
 from toolkiln_codegen.starter.effects import guess_effect
 from toolkiln_codegen.starter.entries import Entry
 from toolkiln_codegen.starter.naming import name_tools
 from toolkiln_codegen.starter.words import READ_VERBS, split
+from toolkiln_codegen.wording import hint, quoted
 
 
 @dataclass(frozen=True)

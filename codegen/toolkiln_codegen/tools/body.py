@@ -97,7 +97,7 @@ def _is_intricate(rules: list[Schema], definitions: Definitions) -> bool:
         if not pending:
             return False
         rule = pending.pop()
-        pending += (member for keyword, member in subschemas(rule) if keyword in SAME_VALUE)
+        pending += subschemas(rule, SAME_VALUE)
         if "$ref" in rule:
             pending.append(definitions[target(rule)])
     return True

@@ -6,18 +6,20 @@ from functools import partial
 from toolkiln.registration import Effect, Tool
 from toolkiln_codegen.api import Api, Endpoint, Schema
 from toolkiln_codegen.overlay.catalogue import Catalogue
-from toolkiln_codegen.overlay.faults import Faults, hint, quoted
+from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import Overlay, ResultSection, ToolSection
 from toolkiln_codegen.tools.arguments import arguments_of
 from toolkiln_codegen.tools.body import object_body
 from toolkiln_codegen.tools.definitions import Converter
+from toolkiln_codegen.tools.fills import Filler
 from toolkiln_codegen.tools.listing import Lister
 from toolkiln_codegen.tools.lookups import Lookups
 from toolkiln_codegen.tools.model import BuiltTool
 from toolkiln_codegen.tools.policy import Policy
-from toolkiln_codegen.tools.results import Filler, fields_of, success_schema, unwrapped
+from toolkiln_codegen.tools.results import fields_of, success_schema, unwrapped
 from toolkiln_codegen.tools.text import tool_description
 from toolkiln_codegen.tools.validation import body_is_sent, input_schema
+from toolkiln_codegen.wording import hint, quoted
 
 _EFFECTS: dict[str, Effect] = {"GET": "read", "HEAD": "read", "QUERY": "read", "DELETE": "destructive"}
 
@@ -58,7 +60,7 @@ class ToolBuilder:
         keep = lookups.keep(section.keep) if section.keep else None
         exists = {key: lookup for entry in section.exists.items() for key, lookup in lookups.exists(*entry).items()}
 
-        sent = body_is_sent(arguments, endpoint.operation.body is not None and endpoint.operation.body.required)
+        sent = body_is_sent(arguments, endpoint.requires_body)
         checked = input_schema(arguments, body, sent, self.converter.converted) | policy.dependencies(
             self.converter.converted
         )

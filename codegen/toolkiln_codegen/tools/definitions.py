@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from hashlib import sha256
 
 from toolkiln_codegen.api import Schema
+from toolkiln_codegen.names import digest
 from toolkiln_codegen.subschemas import REFERENCE, SAME_VALUE, Definitions, flatten, map_subschemas, target
 
 _IRRELEVANT = frozenset({"xml", "externalDocs", "discriminator", "readOnly", "$comment"})
@@ -77,7 +77,7 @@ class Converter:
             whole = flatten(original, self.originals)
             absent &= {*whole.get("properties", ()), *whole.get("required", ())}
         if absent:
-            name += "." + sha256(ascii(sorted(absent)).encode()).hexdigest()[:8]
+            name += "." + digest(sorted(absent), 8)
         return self._refer(name, partial(self._request, original, absent))
 
     def _result(self, schema: Schema) -> Schema:

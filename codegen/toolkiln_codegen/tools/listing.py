@@ -1,13 +1,12 @@
 """The schemas in `tools/list`: lean, free of references, and in the subset that every model host accepts."""
 
-import json
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from toolkiln_codegen.api import Schema
+from toolkiln_codegen.json_values import compact, distinct, type_of
 from toolkiln_codegen.names import safe_argument
-from toolkiln_codegen.subschemas import Definitions, branches, flatten, is_null, parts, type_of, types
+from toolkiln_codegen.subschemas import UNIONS, Definitions, branches, flatten, is_null, listed_values, parts, types
 from toolkiln_codegen.tools.arguments import Argument
 from toolkiln_codegen.tools.text import shortened
 
@@ -25,8 +24,6 @@ _NESTED_TEXT = 200
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 _SIZES = ("minLength", "maxLength", "minItems", "maxItems", "uniqueItems")
 _MACHINE_LIMIT = 2**31 - 1
-
-compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class _TooLarge(Exception):
@@ -132,17 +129,17 @@ class Lister:
 
     def _options(self, whole: Schema) -> list[Schema]:
         """The branches worth showing. Those that only say which properties are required are left to validation."""
-        shaping = {"type", "properties", "items", "enum", "const", "anyOf", "oneOf"}
+        shaping = {"type", "properties", "items", "enum", "const", *UNIONS}
         options = whole.get("oneOf") or whole.get("anyOf") or []
         telling = any(shaping & part.keys() for option in options for part, _ in parts(option, self._definitions))
         return options if telling else []
 
     def _union(self, whole: Schema, options: list[Schema], depth: int, around: tuple[int, ...], top: bool) -> Schema:
-        shared = {key: value for key, value in whole.items() if key not in ("anyOf", "oneOf")}
+        shared = {key: value for key, value in whole.items() if key not in UNIONS}
         flat = [flatten(option, self._definitions) for option in options]
         if all("const" in option or "enum" in option or is_null(option) for option in flat):
             return self._outline(shared | _as_enum(shared, flat), top)
-        views: list[Schema] = _distinct(self._show(option, depth, around) for option in options)
+        views: list[Schema] = distinct(self._show(option, depth, around) for option in options)
         shown = self._show(shared, depth, around, top)
         if len(views) == 1:
             return views[0] | shown | ({"items": views[0]["items"]} if views[0].get("items") else {})
@@ -151,7 +148,7 @@ class Lister:
     def _outline(self, whole: Schema, top: bool, name_fields: bool = True, most_values: int = _MOST_VALUES) -> Schema:
         """A schema without its subschemas."""
         shown: Schema = {}
-        values = [whole["const"]] if "const" in whole else _distinct(whole.get("enum", ()))
+        values = distinct(listed_values(whole))
         _set_types(shown, types(whole) or self._implied_types(whole, values))
         description = whole.get("description", "")
         if description := shortened(description) if top else shortened(description, _NESTED_TEXT):
@@ -172,13 +169,13 @@ class Lister:
 
     def _implied_types(self, whole: Schema, values: list[Any]) -> list[str]:
         if values:
-            return _distinct(map(type_of, values))
+            return distinct(map(type_of, values))
         if "properties" in whole or "additionalProperties" in whole:
             return ["object"]
         if "items" in whole or "prefixItems" in whole:
             return ["array"]
         stated = [types(flatten(branch, self._definitions)) for branch in branches(whole)]
-        return _distinct(name for names in stated for name in names) if all(stated) else []
+        return distinct(name for names in stated for name in names) if all(stated) else []
 
 
 def _hides_wire_name(argument: Argument) -> bool:
@@ -190,9 +187,8 @@ def _hides_wire_name(argument: Argument) -> bool:
 
 def _as_enum(shared: Schema, options: list[Schema]) -> Schema:
     """A union of constants as one `enum`, with their titles in the description."""
-    allowed = [shared["const"]] if "const" in shared else shared.get("enum")
     values = [value for option in options for value in option.get("enum", [option.get("const")])]
-    values = allowed or values + [None] * ("null" in types(shared))
+    values = listed_values(shared) or values + [None] * ("null" in types(shared))
     titled = [option for option in options if {"const", "title"} <= option.keys() and option["const"] in values]
     meanings = ", ".join(f"{compact(option['const'])}: {option['title']}" for option in titled)
     return {"enum": values, "description": f"{shared.get('description', '')} {meanings}"}
@@ -219,7 +215,3 @@ def _set_types(shown: Schema, names: list[str]) -> None:
 def _remark(shown: Schema, remark: str) -> None:
     if remark not in (description := shown.get("description", "")):
         shown["description"] = f"{description} {remark}".lstrip()
-
-
-def _distinct(values: Iterable[Any]) -> list[Any]:
-    return list({compact(value): value for value in values}.values())

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from toolkiln.registration import Effect, Keep, Lookup, Slot
 from toolkiln_codegen.api import Endpoint
 from toolkiln_codegen.overlay.catalogue import Catalogue
-from toolkiln_codegen.overlay.faults import hint, quoted
 from toolkiln_codegen.overlay.model import KeepSection
 from toolkiln_codegen.subschemas import Definitions
 from toolkiln_codegen.tools.arguments import Argument, arguments_of
@@ -14,7 +13,8 @@ from toolkiln_codegen.tools.body import object_body
 from toolkiln_codegen.tools.definitions import Converter
 from toolkiln_codegen.tools.policy import Policy
 from toolkiln_codegen.tools.results import fields_of, success_schema, unwrapped
-from toolkiln_codegen.yaml12 import Trail
+from toolkiln_codegen.trails import Trail
+from toolkiln_codegen.wording import hint, quoted
 
 _VARIABLE = re.compile(r"\{([^{}]*)\}")
 
@@ -115,9 +115,8 @@ class Lookups:
         converter = Converter(self._originals)
         body = object_body(read, converter)
         inputs = arguments_of(read, body, converter)
-        sent = read.operation.body is not None and read.operation.body.required
         for each in inputs:
-            each.required &= (sent or each.place != "body") and not each.supplied
+            each.required &= (read.requires_body or each.place != "body") and not each.supplied
         return inputs
 
     def _filled(self, read: Endpoint, inputs: list[Argument], trail: Trail) -> dict[str, Slot]:

@@ -3,11 +3,12 @@
 from toolkiln.errors import UsageError
 from toolkiln_codegen.api import Api, Unbuildable
 from toolkiln_codegen.overlay.catalogue import Catalogue
-from toolkiln_codegen.overlay.faults import Faults, quoted
+from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import Overlay, ToolSection
 from toolkiln_codegen.tools.builder import ToolBuilder
 from toolkiln_codegen.tools.model import Package
 from toolkiln_codegen.tools.server import build_server
+from toolkiln_codegen.wording import quoted
 
 
 def build_package(api: Api, overlay: Overlay | None, faults: Faults) -> Package:

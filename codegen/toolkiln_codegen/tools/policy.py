@@ -7,12 +7,13 @@ from toolkiln.styles import header_text, path_text
 from toolkiln.values import BadValue
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.names import safe_argument
-from toolkiln_codegen.overlay.faults import Faults, closest, hint, quoted
+from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import ToolSection
 from toolkiln_codegen.subschemas import Definitions
 from toolkiln_codegen.tools.arguments import Argument
 from toolkiln_codegen.tools.validation import objection
-from toolkiln_codegen.yaml12 import Trail
+from toolkiln_codegen.trails import Trail
+from toolkiln_codegen.wording import closest, hint, quoted
 
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _STRICT_PLACES = {"path": path_text, "header": header_text}

@@ -7,8 +7,9 @@ from typing import Literal
 from toolkiln.rate import parse_rate
 from toolkiln.registration import Exchange, Server, Tool
 from toolkiln_codegen.api import Api
-from toolkiln_codegen.overlay.faults import Faults, quoted
+from toolkiln_codegen.overlay.faults import Faults
 from toolkiln_codegen.overlay.model import AuthSection, Overlay
+from toolkiln_codegen.wording import quoted
 
 
 def build_server(api: Api, overlay: Overlay, tools: tuple[Tool, ...], faults: Faults) -> Server:
@@ -21,7 +22,7 @@ def build_server(api: Api, overlay: Overlay, tools: tuple[Tool, ...], faults: Fa
     slug = "-".join(words)[:48].rstrip("-") or "api"
     return Server(
         name=section.name or f"{slug}-mcp",
-        version=section.version or api.version or "0",
+        version=section.version or api.version,
         tools=tools,
         schemas=Path("schemas.json"),
         auth=_auth(overlay.auth, faults),

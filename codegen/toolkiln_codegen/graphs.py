@@ -1,9 +1,20 @@
-"""Finds which roots lead to each node of a graph with cycles, visiting every edge a fixed number of times."""
+"""What leads to what, in graphs with cycles. Each edge is visited a fixed number of times, without recursion."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
+Mark = TypeVar("Mark")
+
+
+def spread(marks: dict[Node, Mark], starts: Iterable[Node], users: Mapping[Node, Iterable[Node]]) -> None:
+    """Passes the marks of `starts` on to whatever uses them, at any remove, and has no mark yet."""
+    queue = list(starts)
+    for node in queue:
+        for user in users.get(node, ()):
+            if user not in marks:
+                marks[user] = marks[node]
+                queue.append(user)
 
 
 def roots_reaching(roots: Sequence[Node], children: Callable[[Node], Iterable[Node]]) -> dict[Node, int]:
