@@ -1,8 +1,8 @@
 """JSON Schema counts 5.0 as an integer, and some hosts write every number so. Most servers refuse it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import msgspec
@@ -15,37 +15,51 @@ _encode = msgspec.json.Encoder().encode
 _find_whole_float = re.compile(rb"\.0[],}]").search
 
 
+class _Place(msgspec.Struct):
+    """A tree, so that reaching a value costs the same at any depth."""
+
+    inner: "defaultdict[str | int, _Place]" = msgspec.field(default_factory=lambda: defaultdict(_Place))
+    sampled: bool = False
+    wants_integer: bool = False
+
+
 def respell_integers(arguments: dict[str, Any], validator: Validator) -> dict[str, Any]:
     """Writes 5.0 as 5 wherever the schema asks for an integer. Any other number keeps its spelling."""
     if not _find_whole_float(_encode(arguments)):
         return arguments
-    samples: dict[Path, Path] = {}
-    _sample(arguments, (), (), samples)
+    root, samples = _Place(), dict[Path, _Place]()
+    _sample(arguments, root, [], samples)
     # The validator knows which places want an integer, through any reference or union: those that refuse a half.
-    halves = with_changes(arguments, dict.fromkeys(islice(samples.values(), _MOST_PLACES), 0.5))
-    wanting = {path for error in validator.iter_errors(halves) for path in _wanting_integers(error)}
-    places = {place for place, path in samples.items() if path in wanting}
-    return _respelt(arguments, (), places) if places else arguments
+    for error in validator.iter_errors(with_changes(arguments, dict.fromkeys(samples, 0.5))):
+        for path in samples.keys() & _wanting_integers(error):
+            samples[path].wants_integer = True
+    return _respelt(arguments, root) if any(place.wants_integer for place in samples.values()) else arguments
 
 
-def _sample(value: Any, place: Path, path: Path, samples: dict[Path, Path]) -> None:
+def _sample(value: Any, place: _Place, path: list[str | int], samples: dict[Path, _Place]) -> None:
     """Finds one whole float for each place. A list's items share a place, so a long list costs one question."""
-    if isinstance(value, dict):
-        for key, item in value.items():
-            _sample(item, (*place, key), (*path, key), samples)
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            _sample(item, (*place, 0), (*path, index), samples)
-    elif isinstance(value, float) and value.is_integer():
-        samples.setdefault(place, path)
+    if isinstance(value, float):
+        if not place.sampled and value.is_integer():
+            place.sampled, samples[tuple(path)] = True, place
+        return
+    keyed = isinstance(value, dict)
+    for step, item in value.items() if keyed else enumerate(value):
+        if len(samples) >= _MOST_PLACES:
+            return
+        if isinstance(item, (float, dict, list)):
+            path.append(step)
+            _sample(item, place.inner[step if keyed else 0], path, samples)
+            path.pop()
 
 
-def _respelt(value: Any, place: Path, places: set[Path]) -> Any:
+def _respelt(value: Any, place: _Place | None) -> Any:
+    if place is None:
+        return value
     if isinstance(value, dict):
-        return {key: _respelt(item, (*place, key), places) for key, item in value.items()}
+        return {key: _respelt(item, place.inner.get(key)) for key, item in value.items()}
     if isinstance(value, list):
-        return [_respelt(item, (*place, 0), places) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() and place in places else value
+        return [_respelt(item, place.inner.get(0)) for item in value]
+    return int(value) if place.wants_integer and isinstance(value, float) and value.is_integer() else value
 
 
 def _wanting_integers(error: ValidationError) -> Iterator[Path]:

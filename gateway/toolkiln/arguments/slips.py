@@ -24,10 +24,10 @@ def with_changes(arguments: dict[str, Any], fixes: dict[Path, Any]) -> dict[str,
     root, copied = dict(arguments), set()
     for path, value in fixes.items():
         holder: Any = root
-        for depth, step in enumerate(path[:-1], 1):
-            if path[:depth] not in copied:
-                copied.add(path[:depth])
+        for step in path[:-1]:
+            if id(holder[step]) not in copied:
                 holder[step] = holder[step].copy()
+                copied.add(id(holder[step]))
             holder = holder[step]
         if value is not _OMIT:
             holder[path[-1]] = value
