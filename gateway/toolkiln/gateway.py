@@ -42,7 +42,7 @@ class Gateway:
         self.authenticator = Authenticator(server, settings, metrics.on_exchange if metrics else lambda _: None)
         self.upstream = Upstream(settings, self.authenticator)
         self._admission = Admission(settings, server.name)
-        self._lookups = Lookups(self.upstream)
+        self._lookups = Lookups(self.upstream, 2 * settings.timeout)
         self._audit = Audit(audit_to, settings.mcp_secret_key)
         self._metrics = metrics
         self._search: Search | None = None
@@ -122,8 +122,8 @@ class Gateway:
             _confirm(call, tool, arguments)
         try:
             if tool.keep or tool.exists:
-                async with self._lookups.turn(call, tool, arguments):
-                    values = entry.arguments.place(await self._lookups.complete(call, tool, arguments))
+                async with self._lookups.completed(call, tool, arguments) as whole:
+                    values = entry.arguments.place(whole)
                     reply = await self.upstream.send(call, tool.operation, values, write=tool.effect != "read")
             else:
                 values = entry.arguments.place(arguments)

@@ -1,7 +1,8 @@
 """The reads that make a write safe: `exists` and `keep`. What they return is never shown to the caller."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
 from decimal import Decimal
 from typing import Any
 from weakref import WeakValueDictionary
@@ -17,15 +18,42 @@ from toolkiln.results.documents import dig, text_of
 from toolkiln.transport import Reply
 from toolkiln.upstream import Upstream
 
+MOST_IDS = 100
+"""Each is a request to the API that the caller's rate limit does not count."""
 _decode = msgspec.json.Decoder(float_hook=Decimal).decode
 
 
 class Lookups:
-    def __init__(self, upstream: Upstream) -> None:
+    def __init__(self, upstream: Upstream, seconds: float) -> None:
         self._upstream = upstream
+        self._seconds = seconds
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def turn(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> AbstractAsyncContextManager[None]:
+    @asynccontextmanager
+    async def completed(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> AsyncIterator[dict[str, Any]]:
+        """The arguments with kept fields added, to write within the block. Raises a `Refusal` if that must not happen.
+
+        The wait for a turn and all the reads share one deadline, so that no write starts long after its caller gave up.
+        """
+        ids = {name: _distinct(tool, name, arguments.get(name)) for name in tool.exists}
+        async with AsyncExitStack() as held:
+            try:
+                async with asyncio.timeout(self._seconds):
+                    await held.enter_async_context(self._turn(call, tool, arguments))
+                    known = {**arguments, **tool.hidden}
+                    kept = await self._kept(call, tool, tool.keep, known) if tool.keep else {}
+                    for name, lookup in tool.exists.items():
+                        for one in ids[name]:
+                            await self._read(call, lookup, known | {name: one}, f"the given {name}")
+            except TimeoutError:
+                raise Refusal(
+                    "timeout",
+                    f"Nothing was written: the checks before the write took over {self._seconds:g} s. "
+                    "Try again shortly, with fewer ids or fewer updates of one record at once.",
+                ) from None
+            yield kept | arguments
+
+    def _turn(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> AbstractAsyncContextManager[None]:
         """Updates of one record take turns. Run in parallel, each would write back the other's old value."""
         if not tool.keep:
             return nullcontext()
@@ -34,16 +62,6 @@ class Lookups:
         ids = [str(arguments.get(name, tool.hidden.get(name))).lower() for name in source.inputs]
         # A route with no id, such as a profile, means the caller's own record.
         return self._locks.setdefault(repr((source.operation.path, ids or call.caller.key)), asyncio.Lock())
-
-    async def complete(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
-        """The arguments with kept fields added. Raises a `Refusal` if the write must not happen."""
-        known = {**arguments, **tool.hidden}
-        kept = await self._kept(call, tool, tool.keep, known) if tool.keep else {}
-        for name, lookup in tool.exists.items():
-            given = arguments.get(name)
-            for one in given if isinstance(given, list) else [] if given is None else [given]:
-                await self._read(call, lookup, known | {name: one}, f"the given {name}")
-        return kept | arguments
 
     async def _kept(self, call: Call, tool: Tool, keep: Keep, known: dict[str, Any]) -> dict[str, Any]:
         contested = [name for name in keep.one_at_a_time if name in known]
@@ -94,6 +112,15 @@ class Lookups:
         else:
             advice = "Check the id, or try again shortly."
         raise Refusal("precondition_failed", f"Nothing was written: reading {what} gave HTTP {reply.status}. {advice}")
+
+
+def _distinct(tool: Tool, name: str, given: Any) -> list[Any]:
+    if not isinstance(given, list):
+        return [] if given is None else [given]
+    ids = {repr(one): one for one in given}
+    if len(ids) > MOST_IDS:
+        raise invalid(tool.name, [f"{name}: each id is looked up first, so one call takes at most {MOST_IDS}."])
+    return list(ids.values())
 
 
 def _is_null(reply: Reply, lookup: Lookup) -> bool:

@@ -8,12 +8,14 @@ from toolkiln.auth import Authenticator
 from toolkiln.call import Call
 from toolkiln.errors import Refusal
 from toolkiln.operation import Operation
-from toolkiln.request import Values, build_request, spell_credential
+from toolkiln.request import BadValue, Values, build_request, spell_credential
 from toolkiln.results.failures import UNKNOWN
 from toolkiln.settings import Settings
 from toolkiln.transport import MAX_REPLY_BYTES, Reply, Transport, TransportFault
 
 ATTEMPTS = 3
+MAX_URL_CHARS = 65_000
+"""The HTTP library refuses 64 KiB with an error that reads as a broken connection."""
 
 
 class Upstream:
@@ -35,6 +37,8 @@ class Upstream:
             assert call.caller
             credential = call.caller.credential
             request = build_request(operation, values, credential)
+            if len(self.transport.base_url) + len(request.target) > MAX_URL_CHARS:
+                raise BadValue(f"arguments: make a URL of over {MAX_URL_CHARS} characters. Send fewer or shorter ones.")
             # Where the API declares one of these headers as a parameter, the caller's value is the one meant.
             request.headers.setdefault("x-request-id", call.id)
             if call.trace and "traceparent" not in request.headers:
