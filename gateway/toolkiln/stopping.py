@@ -31,6 +31,18 @@ class Server(uvicorn.Server):
         while state.connections and monotonic() < end and not self.force_exit:
             await asyncio.sleep(0.02)
         await super().shutdown(sockets)
+        if self.force_exit:
+            await self._abandon_calls()
+
+    async def _abandon_calls(self) -> None:
+        """After a second Ctrl+C. Left to uvicorn, a call gets a 500, and a worker dies before it writes audit lines."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await asyncio.sleep(0)
+        for task in self.server_state.tasks:
+            task.cancel()
+        await asyncio.gather(*self.server_state.tasks, return_exceptions=True)
+        await self.lifespan.shutdown()
 
     def _stop_listening(self, listeners: list[socket.socket]) -> list[socket.socket]:
         """The connections that were queued. Copies keep the port open so that it closes straight after the last."""

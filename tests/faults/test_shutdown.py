@@ -1,21 +1,30 @@
 """SIGTERM finishes the calls in flight and writes their audit lines."""
 
 import json
+import os
 import signal
 import socket
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.faults.breakage import Gate
-from tests.faults.rig import line_of, new_token, over_stdio, rigged, until
-from tests.support.processes import ERAS
+from tests.faults.rig import Rig, line_of, new_token, over_stdio, rigged, settings_for, until
+from tests.support.processes import ERAS, TOOLKILN, running
+from tests.support.upstream import Upstream
 
 
 def refuses_connections(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) != 0
+
+
+def reply_to(port, request):
+    with socket.create_connection(("127.0.0.1", port), 30) as connection:
+        connection.sendall(request)
+        return connection.recv(4096)
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -82,3 +91,22 @@ def test_a_write_that_a_stdio_client_cancels_is_audited_and_not_sent_again(packa
         _, err = process.communicate(json.dumps(cancel) + "\n", timeout=30)
     assert [json.loads(line)["outcome"] for line in err.splitlines()] == ["cancelled"]
     assert len(api.received) == 1
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_second_ctrl_c_abandons_the_calls_in_flight_and_audits_them(package, workers):
+    leader = [sys.executable, "-c", "import os, sys; os.setsid(); os.execv(sys.argv[1], sys.argv[1:])"]
+    command = [*leader, *TOOLKILN, "serve", package, "--workers", workers]
+    with Upstream() as api, Upstream() as auth, running(command, **settings_for(api, auth)) as gateway:
+        rig = Rig(gateway, api, auth).reset()
+        with ThreadPoolExecutor(4) as pool, Gate() as api.answer:
+            # A repeated header sends a call through the SDK.
+            wires = [rig.wire("create"), rig.wire("create").replace(b"\r\n", b"\r\nx: 1\r\nx: 2\r\n", 1)] * 2
+            replies = [pool.submit(reply_to, gateway.port, wire) for wire in wires]
+            until(lambda: len(api.received) == 4)
+            os.killpg(gateway.process.pid, signal.SIGINT)
+            until(lambda: refuses_connections(gateway.port), 10)
+            os.killpg(gateway.process.pid, signal.SIGINT)
+            assert gateway.process.wait(10) == 0
+        assert [reply.result() for reply in replies] == [b""] * 4
+        assert rig.outcomes == ["cancelled"] * 4 and 'File "' not in gateway.stderr
