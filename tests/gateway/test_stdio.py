@@ -88,3 +88,13 @@ def test_a_bad_token_is_said_in_each_reply(exchange_package, urls):
         "serve", exchange_package, "--stdio", stdin="\n".join(map(json.dumps, requests)), MCP_TOKEN="old", **urls
     )
     assert ["revoked" in line for line in done.stdout.splitlines()] == [True, True]
+
+
+def test_a_call_in_a_malformed_envelope_is_audited_and_every_line_out_is_a_message(exchange_package, urls, api):
+    call = {"jsonrpc": "2.0", "method": "tools/call", "params": {"name": "pay", "arguments": {"amount": 1}}}
+    faults = [{}, {"id": None}, {"id": 1.5}, {"id": True}, {"id": 5, "error": {"code": 1, "message": ""}}]
+    lines = "\n".join(json.dumps(call | fault) for fault in faults)
+    done = toolkiln("serve", exchange_package, "--stdio", stdin=lines, MCP_TOKEN=EVERYTHING, **urls)
+    assert [json.loads(line)["error"]["code"] for line in done.stdout.splitlines()] == [-32600] * 4
+    assert [json.loads(line)["outcome"] for line in done.stderr.splitlines()] == ["rejected"] * 5
+    assert api.received == []

@@ -21,6 +21,7 @@ from toolkiln.protocol.fast_lane import FastLane, is_plain_name
 from toolkiln.protocol.sdk_lane import SdkLane
 
 _READ_AHEAD = 64
+_MALFORMED = "Send one JSON-RPC request a line, with a string or an integer as its id. Batches are not supported."
 
 
 class _Identified(msgspec.Struct):
@@ -61,9 +62,16 @@ class _Session:
             case {"method": str(), "id": int() | str() as asked}:
                 self._running[asked] = asyncio.current_task()
                 try:
-                    _write(await self._answer(message, line))
+                    # The SDK takes some malformed requests for notifications or replies, and says nothing.
+                    _write(await self._answer(message, line) or rpc_error(-32600, _MALFORMED, _request_id(line)))
                 finally:
                     self._running.pop(asked, None)
+            case {"method": "tools/call"}:
+                call = Call()
+                call.read(message.get("params"))
+                self._gateway.record(call, "rejected")
+                if "id" in message:
+                    _write(rpc_error(-32600, _MALFORMED))
             case {"method": "notifications/cancelled", "params": {"requestId": int() | str() as asked}}:
                 if task := self._running.get(asked):
                     task.cancel()
@@ -72,8 +80,7 @@ class _Session:
             case {"method": str()} if "id" not in message:
                 pass  # No other notification means anything to a server with no state.
             case _:
-                said = "Send one JSON-RPC request a line. Batches are not supported."
-                _write(rpc_error(-32600, said, _request_id(line)))
+                _write(rpc_error(-32600, _MALFORMED, _request_id(line)))
 
     async def _answer(self, message: dict[str, Any], line: bytes) -> bytes:
         call = Call(token=self._gateway.settings.mcp_token, address=STDIO)
