@@ -83,7 +83,6 @@ class Unbuildable:
 class Api:
     title: str
     version: str
-    description: str
     endpoints: tuple[Endpoint, ...]
     """Sorted by name."""
     schemas: Mapping[str, Schema]

@@ -37,7 +37,7 @@ def rendered(folder, source):
 def api_of(schema, schemas=None, inputs=(), text=""):
     route = Operation("POST", f"/{text}", query=tuple(one.name for one in inputs), body=Body())
     endpoint = Endpoint("send", None, route, tuple(inputs), schema, (), text, text)
-    return Api(text, text, text, (endpoint,), schemas or {})
+    return Api(text, text, (endpoint,), schemas or {})
 
 
 def test_every_operation_has_a_module_that_reaches_its_own_route(messy, upstream, client):

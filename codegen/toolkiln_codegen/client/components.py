@@ -135,7 +135,8 @@ class Components:
             return ANY
         known = len(self._hoisted) + len(self._containers)
         schema = self._normal(parts) or ANY
-        self._merged += len(parts) > 1 and len(self._hoisted) + len(self._containers) > known
+        if len(parts) > 1 and len(self._hoisted) + len(self._containers) > known:
+            self._merged += 1
         return schema
 
     def _extras(self, parts: list[Part]) -> Schema:

@@ -5,6 +5,7 @@ its table of classes once per class, and it skips what it cannot read. It sees n
 naming rules refuse some clashes and vary with the Python version.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -100,14 +101,15 @@ class Parser:
     def _annotation(self, parsed: PropertyProtocol) -> str:
         return self._spelt(parsed, [] if parsed.required else ["Unset"])
 
-    def _spelt(self, parsed: PropertyProtocol | None, also: list[str] | None = None) -> str:
+    def _spelt(self, parsed: PropertyProtocol | None, also: Sequence[str] = ()) -> str:
         members = parsed.inner_properties if isinstance(parsed, UnionProperty) else [parsed]
         constants = [literal(value) for member in members for value in _constants(member)]
         options = [f"Literal[{', '.join(constants)}]"] if constants else []
         options += [self._type(member) for member in members if not _constants(member)]
         if "Any" in options:
             return "Any"
-        return " | ".join(sorted(dict.fromkeys(options + (also or [])), key="None".__eq__))
+        none_last = sorted(dict.fromkeys([*options, *also]), key=lambda option: option == "None")
+        return " | ".join(none_last)
 
     def _type(self, parsed: PropertyProtocol | None) -> str:
         if isinstance(parsed, ModelProperty):
@@ -118,7 +120,7 @@ class Parser:
         if isinstance(parsed, FileProperty):
             return "bytes | Upload"
         if isinstance(parsed, ConstProperty):
-            return "bytes"
+            return "bytes"  # `signatures.BYTES`: every other constant is spelt as a `Literal`.
         return parsed.get_base_type_string().as_unembedded_code() if parsed else "Any"
 
 

@@ -74,14 +74,16 @@ def declared_types(parts: Sequence[Part]) -> list[str] | None:
     allowed = None
     for part in parts:
         if types := subschemas.types(part.schema):
-            if allowed is not None:
-                shared = [one for one in allowed if one in types]
-                both = {*allowed, *types} >= {"integer", "number"} and all(
-                    {"integer", "number"} & set(side) for side in (allowed, types)
-                )
-                types = [*shared, "integer"] if both and not {"integer", "number"} & set(shared) else shared
-            allowed = types
+            allowed = types if allowed is None else _shared_types(allowed, types)
     return allowed
+
+
+def _shared_types(first: list[str], second: list[str]) -> list[str]:
+    shared = [name for name in first if name in second]
+    numeric = {"integer", "number"}
+    if numeric.isdisjoint(shared) and numeric.intersection(first) and numeric.intersection(second):
+        shared.append("integer")  # One says integer and the other number.
+    return shared
 
 
 def implied_types(parts: Sequence[Part]) -> list[str]:

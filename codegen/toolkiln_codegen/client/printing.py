@@ -20,6 +20,7 @@ _IMPORTABLE = {
     "typing": ("Any", "Literal", "TypeAlias"),
     "toolkiln.client": ("UNSET", "Call", "Client", "Model", "Unset", "Upload", "variants", "wire"),
 }
+_LITERAL_OR_ATTRIBUTE = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\w+""")
 _TEMPLATES = templates("toolkiln_codegen.client", literal=text.literal, lines=text.lines, docstring=text.docstring)
 
 
@@ -89,7 +90,7 @@ def _uses(fields: list[Field], *annotations: str) -> set[str]:
 
 @cache
 def _names_in(annotation: str) -> frozenset[str]:
-    return frozenset(re.findall(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\w+|(\w+)""", annotation))
+    return frozenset(re.findall(r"\w+", _LITERAL_OR_ATTRIBUTE.sub("", annotation)))
 
 
 def _imports(uses: set[str], lazily: bool = True) -> str:

@@ -36,12 +36,10 @@ def signature(endpoint: Endpoint, components: Components) -> Signature:
     first = min((one.status for one in successes), default="")
 
     def replies(responses: list[Response]) -> Schema:
-        options = [
-            _reply(
-                one, root.inside(one.schema or {}, "response", "#" if one.status == first else one.status), components
-            )
-            for one in sorted(responses, key=lambda one: one.status)
-        ]
+        options = []
+        for response in sorted(responses, key=lambda one: one.status):
+            step = "#" if response.status == first else response.status  # The usual reply is named without its status.
+            options.append(_reply(response, root.inside(response.schema or {}, "response", step), components))
         return union(options) if options else ANY
 
     return Signature(endpoint, arguments, replies(successes), replies(failures))

@@ -34,13 +34,15 @@ def compare_packages(old: Package, new: Package) -> list[Fact]:
 
 def _former_names(old: Mapping[str, Tool], new: Mapping[str, Tool]) -> dict[str, str]:
     """For each tool that both packages have, its old name. A tool that alone took over a route was renamed."""
-    gone, come = (
-        [(route_on_the_wire(tool.operation), name) for name, tool in these.items() if name not in others]
-        for these, others in ((old, new), (new, old))
-    )
+    gone, come = _only_in(old, new), _only_in(new, old)
     counts, former = Counter(key for key, _ in gone + come), dict(gone)
     renamed = {name: former[key] for key, name in come if counts[key] == 2 and key in former}
     return {name: name for name in new if name in old} | renamed
+
+
+def _only_in(tools: Mapping[str, Tool], others: Mapping[str, Tool]) -> list[tuple[str, str]]:
+    """The route and name of each tool that `others` lacks."""
+    return [(route_on_the_wire(tool.operation), name) for name, tool in tools.items() if name not in others]
 
 
 def _server(old: Package, new: Package) -> Iterator[Fact]:

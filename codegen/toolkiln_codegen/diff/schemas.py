@@ -59,6 +59,7 @@ def compare_schemas(
 
     @cache
     def named(bits: int) -> tuple[str, ...]:
+        """The tools whose bits are set. Bit 0 is the last digit."""
         return tuple(names[found.start()] for found in re.finditer("1", f"{bits:b}"[::-1]))
 
     for node, bits in roots_reaching(roots, lambda node: node.children).items():
@@ -122,8 +123,7 @@ class _Walk:
     def _choice(self, old: list[Schema], new: list[Schema], node: _Node) -> Iterator[Fact]:
         before, after = self._old.forms(old), self._new.forms(new)
         if before.keys() != after.keys():
-            kind = "added" if before.keys() < after.keys() else "removed" if after.keys() < before.keys() else "changed"
-            yield Fact(f"type {kind}", f"was {_types(before)}, now {_types(after)}")
+            yield Fact(_type_change(set(before), set(after)), f"was {_types(before)}, now {_types(after)}")
         for name in (name for name in before if name in after):
             pairs, lost, gained = pair_up(self._old, before[name], self._new, after[name])
             for was, now in pairs:
@@ -177,6 +177,12 @@ class _Walk:
             yield Fact("opened", "other properties are now allowed")
         elif not is_closed:
             yield from self._follow(node, ".*", before, after)
+
+
+def _type_change(old: set[str], new: set[str]) -> str:
+    if old < new:
+        return "type added"
+    return "type removed" if new < old else "type changed"
 
 
 def _types(forms: Mapping[str, list[Form]]) -> str:

@@ -24,19 +24,19 @@ def pair_up(
     before: Definitions, old: list[Form], after: Definitions, new: list[Form]
 ) -> tuple[Pairs, list[Form], list[Form]]:
     """The pairs among forms of one type, then the old and the new forms that have no partner."""
+    if len(old) == len(new) == 1:
+        return [(old[0], new[0])], [], []
     pairs: Pairs = []
     for key in _KEYS:
-        if len(old) == len(new) == 1 and not pairs:
+        if not old:
             break
         waiting: dict[Hashable, deque[Form]] = {}
-        for form in new if old else ():
+        for form in new:
             waiting.setdefault(key(after, form), deque()).append(form)
         found = {form: queue.popleft() for form in old if (sign := key(before, form)) and (queue := waiting.get(sign))}
         pairs += found.items()
         taken = set(found.values())
         old, new = [form for form in old if form not in found], [form for form in new if form not in taken]
-    if len(old) == len(new) == 1 and not pairs:
-        return [(old[0], new[0])], [], []
     return pairs, old, new
 
 

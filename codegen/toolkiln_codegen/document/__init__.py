@@ -9,6 +9,7 @@ from toolkiln_codegen.api import Api, Endpoint, Schema, Unbuildable
 from toolkiln_codegen.document import files
 from toolkiln_codegen.document.endpoints import Endpoints
 from toolkiln_codegen.document.naming import name_endpoints
+from toolkiln_codegen.document.parsing import parse
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_text
 from toolkiln_codegen.document.references import References
 from toolkiln_codegen.document.routes import find_routes
@@ -21,7 +22,7 @@ def read_api(source: str, patches: Sequence[Path] = ()) -> Api:
     """`source` is a path or a URL, and `patches` are OpenAPI Overlay documents. Raises `UsageError`."""
     name = files.shown(source)
     raw = files.download(source) if files.is_url(source) else files.read_file(Path(source), name)
-    document = _recognised(files.parse(raw, name), name)
+    document = _recognised(parse(raw, name), name)
     for patch in patches:
         from toolkiln_codegen.document.patches import apply_patch  # JSONPath is slow to import.
 
@@ -59,7 +60,6 @@ def _settle(references: References) -> Api:
     return Api(
         title=as_text(info.get("title")) or "API",
         version=as_text(info.get("version")) or "0",
-        description=as_text(info.get("description")),
         endpoints=tuple(sorted(endpoints, key=lambda endpoint: endpoint.name)),
         schemas=reader.schemas.definitions.finish(schema for each in endpoints for schema in _schemas(each)),
         unbuildable=tuple(unbuildable),

@@ -95,7 +95,8 @@ class Bodies:
         if kinds and kinds.isdisjoint(("object", "array")):
             return "text", schema
         names = ", ".join(name for each in applied for name in each.get("properties", ()))
-        hint = f"The body as {media.essence(media_type)} text{f', with the fields {names}' if names else ''}."
+        with_fields = f", with the fields {names}" if names else ""
+        hint = f"The body as {media.essence(media_type)} text{with_fields}."
         return "text", {"type": "string", "description": f"{notes.get('description', '')} {hint}".strip()}
 
     def _properties(self, schema: Schema) -> list[tuple[str, Schema]]:

@@ -33,9 +33,8 @@ class Definitions:
         self._expansion: dict[str, tuple[int, int]] = {}
 
     def refer(self, target: Target, as_base: bool) -> str:
-        words = [step for step in target.trail if step not in _UNTELLING and not re.search(r"^\d+$|/", step)]
         is_component = not target.file and target.trail[:-1] in (("components", "schemas"), ("definitions",))
-        own = target.trail[-1] if is_component else words[-1] if words else PurePosixPath(target.file).stem
+        own = target.trail[-1] if is_component else _telling_word(target)
         label = re.sub(r"[^A-Za-z0-9_.-]+", "_", own).strip("_")[:100] or "Schema"
         label += "Base" if as_base else ""
         place = repr((target.file, target.trail, as_base))
@@ -59,10 +58,11 @@ class Definitions:
                 self._schemas[name], self._faults[name] = {}, str(fault)
         if fresh:
             self._measure(fresh)
+        if self._faults:
             self._spread_faults(fresh)
-        for name in referred_names(schema) if self._faults else ():
-            if name in self._faults:
-                raise Fault(self._faults[name])
+            for name in referred_names(schema):
+                if name in self._faults:
+                    raise Fault(self._faults[name])
         return schema
 
     def _measure(self, fresh: list[str]) -> None:
@@ -77,7 +77,8 @@ class Definitions:
                     self._faults[name] = f"the schema {self._labels[name]} is defined only in terms of itself"
         for name in filter(applied.__contains__, order):
             below = [self._expansion[each] for each in applied[name]]
-            count, depth = 1 + sum(each[0] for each in below), 1 + max((each[1] for each in below), default=0)
+            count = 1 + sum(its_count for its_count, _ in below)
+            depth = 1 + max((its_depth for _, its_depth in below), default=0)
             if count > MAX_APPLIED or depth > MAX_CHAIN:
                 raise UsageError(
                     f"the schema {self._labels[name]} expands through $ref past the limit of {MAX_APPLIED:,} schemas "
@@ -87,7 +88,7 @@ class Definitions:
 
     def _spread_faults(self, fresh: list[str]) -> None:
         users = defaultdict(list)
-        for name in fresh if self._faults else ():
+        for name in fresh:
             for used in referred_names(self._schemas[name]):
                 users[used].append(name)
         spread(self._faults, [name for name in users if name in self._faults], users)
@@ -112,3 +113,9 @@ class Definitions:
             if "$ref" in each and each["$ref"] not in seen:
                 seen.add(each["$ref"])
                 waiting.append(self._schemas[name_in(each)])
+
+
+def _telling_word(target: Target) -> str:
+    """The last step to a schema that says something of it, else its file's name."""
+    words = [step for step in target.trail if step not in _UNTELLING and not re.search(r"^\d+$|/", step)]
+    return words[-1] if words else PurePosixPath(target.file).stem

@@ -15,9 +15,10 @@ from toolkiln_codegen.document.parameters import (
     read_parameter,
     spread_querystring,
 )
+from toolkiln_codegen.document.paths import Template, read_template
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_list, as_text, is_true
 from toolkiln_codegen.document.references import References
-from toolkiln_codegen.document.routes import Route, Template, read_template
+from toolkiln_codegen.document.routes import Route
 from toolkiln_codegen.document.schemas import Schemas
 from toolkiln_codegen.document.security import Schemes, slot
 

@@ -57,7 +57,9 @@ def plain_keywords(raw: Raw) -> Schema:
                 schema[key] = int(count)
         elif key in _EXCLUSIVE or key in _EXCLUSIVE.values():
             if (bound := _number(value)) is not None:
-                schema[_EXCLUSIVE[key] if key in _EXCLUSIVE and is_true(raw.get(_EXCLUSIVE[key])) else key] = bound
+                # OpenAPI 3.0 makes a bound exclusive with a flag beside it.
+                is_flagged = key in _EXCLUSIVE and is_true(raw.get(_EXCLUSIVE[key]))
+                schema[_EXCLUSIVE[key] if is_flagged else key] = bound
         elif key == "multipleOf":
             if (step := _number(value) or 0) > 0:
                 schema[key] = step

@@ -40,7 +40,8 @@ def declared_parameters(route: Route, references: References) -> list[Raw]:
                 if is_true(parameter.get("required")):
                     raise Fault(f'a required {place} parameter has no "name"')
                 continue  # A blank row in the tool that wrote the document.
-            key = "" if place == "body" else name.lower() if place == "header" else name
+            # There is one body whatever its name, and a header's name has no case.
+            key = {"body": "", "header": name.lower()}.get(place, name)
             merged[place, key] = parameter | {"in": place, "name": name}
     return list(merged.values())
 
@@ -106,9 +107,8 @@ def read_style(owner: Raw, name: str) -> Style | None:
 def _annotate(schema: Schema, parameter: Raw, references: References) -> None:
     if description := as_text(parameter.get("description")):
         own = schema.get("description", "")
-        schema["description"] = (
-            own if description in own else f"{description}\n\n{own}" if own not in description else description
-        )
+        if description not in own:
+            schema["description"] = description if own in description else f"{description}\n\n{own}"
     if is_true(parameter.get("deprecated")):
         schema["deprecated"] = True
     if "examples" not in schema and parameter.keys() & {"example", "examples"}:

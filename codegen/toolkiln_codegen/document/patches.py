@@ -9,6 +9,7 @@ import jsonpath
 from toolkiln.errors import UsageError
 from toolkiln_codegen import yaml12
 from toolkiln_codegen.document import files
+from toolkiln_codegen.document.parsing import parse, too_deep
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict, as_text, is_true
 from toolkiln_codegen.trails import children
 
@@ -22,7 +23,7 @@ def apply_patch(document: Raw, path: Path) -> None:
     """Changes `document` in place, and reports every action that fails."""
     name = str(path)
     raw = files.read_file(path, name)
-    patch = as_dict(files.parse(raw, name))
+    patch = as_dict(parse(raw, name))
     if as_text(patch.get("overlay")).split(".")[:2] not in (["1", "0"], ["1", "1"]):
         raise UsageError(f'{name}: not an OpenAPI Overlay document, which starts with "overlay: 1.0.0" or "1.1.0"')
     if not isinstance(patch.get("actions"), list):
@@ -34,7 +35,7 @@ def apply_patch(document: Raw, path: Path) -> None:
         except Fault as fault:
             faults[index] = fault
         except RecursionError:
-            raise files.too_deep(name) from None
+            raise too_deep(name) from None
     if faults:
         lines = yaml12.load_located(raw, name).lines
         raise UsageError("\n".join(f"{name}:{lines['actions', index]}: {fault}" for index, fault in faults.items()))

@@ -16,7 +16,9 @@ def as_dict(value: Any) -> Raw:
 
 def as_list(value: Any) -> list[Any]:
     """A lone value counts as a list of one."""
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def as_text(value: Any) -> str:

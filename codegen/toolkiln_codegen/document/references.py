@@ -11,6 +11,7 @@ from urllib.request import url2pathname
 from toolkiln.errors import UsageError
 from toolkiln_codegen import yaml12
 from toolkiln_codegen.document import files
+from toolkiln_codegen.document.parsing import parse, too_deep
 from toolkiln_codegen.document.raw import Fault, Raw, as_dict
 from toolkiln_codegen.trails import Trail, children
 
@@ -107,13 +108,13 @@ class References:
             raise Fault(f'$ref "{reference}" points to nothing: there is no file {name}')
         if path.as_uri() not in self._named:
             shown = os.path.normpath(Path(self._name).parent / name)
-            self._add(path.as_uri(), files.parse(files.read_file(path, shown), shown), name.as_posix())
+            self._add(path.as_uri(), parse(files.read_file(path, shown), shown), name.as_posix())
         self._named[uri] = self._named[path.as_uri()]
 
     def _add(self, uri: str, data: Any, file: str) -> None:
         def visit(node: Any, trail: Trail, bases: tuple[str, ...]) -> None:
             if len(trail) >= yaml12.MAX_DEPTH:
-                raise files.too_deep(file or self._name)
+                raise too_deep(file or self._name)
             if isinstance(node, dict):
                 if isinstance(identifier := node.get("$id"), str) and identifier:
                     own = _joined(bases[0], identifier).rstrip("#")

@@ -31,8 +31,10 @@ class Schemas:
 
     def _convert(self, raw: Any, as_base: bool = False) -> Schema:
         """A base is a schema as its heirs see it: open to more properties, and without the union that lists them."""
+        if isinstance(raw, str):  # `name: string` for `name: {type: string}`.
+            return plain_keywords({"type": raw})
         if not isinstance(raw, dict):
-            return {"not": {}} if raw is False else plain_keywords({"type": raw}) if isinstance(raw, str) else {}
+            return {"not": {}} if raw is False else {}
         schema = plain_keywords(raw)
         reference, parts = reference_in(raw), as_list(raw.get("allOf"))
         inherits = parts or (reference and "properties" in raw)

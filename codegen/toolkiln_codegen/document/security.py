@@ -25,9 +25,9 @@ class Access:
 
 def slot(security: Security) -> tuple[str, str]:
     """The place and lower-case name of the parameter that the credential takes up."""
-    return (
-        ("header", "authorization") if security.kind in ("bearer", "basic") else (security.kind, security.name.lower())
-    )
+    if security.kind in ("bearer", "basic"):
+        return "header", "authorization"
+    return security.kind, security.name.lower()
 
 
 class Schemes:
@@ -53,11 +53,9 @@ class Schemes:
     def _options(self, route: Route) -> list[Raw] | None:
         given = route.operation.get("security")
         given = self._root.get("security") if given is None else given
-        return (
-            None
-            if given is None
-            else [{each: []} if isinstance(each, str) else as_dict(each) for each in as_list(given)]
-        )
+        if given is None:
+            return None
+        return [{each: []} if isinstance(each, str) else as_dict(each) for each in as_list(given)]
 
     def _rank(self, security: Security) -> tuple[bool, int, int, str]:
         """A cookie is usually a browser's session, which nobody can give to a gateway."""
@@ -82,7 +80,9 @@ class Schemes:
         for security in *ranked, _AUTHORIZATION:
             if slot(security) in slots:
                 return Access(security)
-        return Access(None if options is not None and not named else ranked[0] if ranked else BEARER)
+        if options is not None and not named:
+            return Access(None)  # The document says that it takes no credential.
+        return Access(ranked[0] if ranked else BEARER)
 
 
 def _authorization_headers(references: References, routes: Sequence[Route]) -> Iterator[Raw]:

@@ -8,6 +8,7 @@ import msgspec
 from toolkiln.registration import Exchange
 from toolkiln_codegen.json_values import compact, stated_fields
 from toolkiln_codegen.tools.model import Package
+from toolkiln_codegen.trails import Trail
 
 FORMAT = 1
 
@@ -15,7 +16,7 @@ FORMAT = 1
 def schemas_json(package: Package) -> str:
     tools = {tool.registration.name: tool.schemas for tool in package.tools}
     document = {"tools": tools, "$defs": package.definitions, "fills": package.fills}
-    return _lines(document, _opens_in_schemas, ()) + "\n"
+    return _lines(document, _opens_in_schemas) + "\n"
 
 
 def manifest_json(package: Package) -> str:
@@ -31,11 +32,15 @@ def manifest_json(package: Package) -> str:
         tool.name: {key: value for key, value in stated_fields(tool).items() if key != "name"} for tool in server.tools
     }
     document = {"generator": "toolkiln", "format": FORMAT, "server": settings, "tools": tools}
-    return _lines(document, lambda trail, _: len(trail) < (3 if trail[:1] == ("tools",) else 2), ()) + "\n"
+    return _lines(document, _is_section_or_tool) + "\n"
 
 
-def _opens_in_schemas(trail: tuple[str, ...], value: dict[str, Any]) -> bool:
-    if len(trail) < 2 or (len(trail) == 2 and trail[0] == "tools"):
+def _is_section_or_tool(trail: Trail, value: dict[str, Any]) -> bool:
+    return len(trail) < 2 or (len(trail) == 2 and trail[0] == "tools")
+
+
+def _opens_in_schemas(trail: Trail, value: dict[str, Any]) -> bool:
+    if _is_section_or_tool(trail, value):
         return True
     return trail[-1] == "properties" or "properties" in value or "properties" in _items(value)
 
@@ -45,7 +50,7 @@ def _items(schema: dict[str, Any]) -> dict[str, Any]:
     return items if isinstance(items, dict) else {}
 
 
-def _lines(value: Any, opens: Callable[[tuple[str, ...], dict[str, Any]], bool], trail: tuple[str, ...]) -> str:
+def _lines(value: Any, opens: Callable[[Trail, dict[str, Any]], bool], trail: Trail = ()) -> str:
     if not value or not isinstance(value, dict) or not opens(trail, value):
         return compact(value)
     indent = "\n" + " " * len(trail)

@@ -130,6 +130,5 @@ def _is_marked(content: bytes | None) -> bool:
 
 def _is_ours(folder: Path) -> bool:
     """Either sign is enough, so that a package with a deleted or badly merged file can be regenerated."""
-    return b'"generator": "toolkiln"' in _content(folder / "manifest.json") or _is_marked(
-        _content(folder / "server.py")
-    )
+    has_manifest = b'"generator": "toolkiln"' in _content(folder / "manifest.json")
+    return has_manifest or _is_marked(_content(folder / "server.py"))

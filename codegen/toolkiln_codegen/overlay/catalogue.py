@@ -16,13 +16,13 @@ class Catalogue:
     def __init__(self, api: Api, overlay: Overlay, faults: Faults) -> None:
         self._faults = faults
         self._named: dict[str, list[Endpoint | Unbuildable]] = defaultdict(list)
-        self.entries: list[Endpoint | Unbuildable] = [*api.endpoints, *api.unbuildable]
-        for entry in self.entries:
+        self._entries: list[Endpoint | Unbuildable] = [*api.endpoints, *api.unbuildable]
+        for entry in self._entries:
             for name in {entry.route, entry.operation_id or entry.route}:
                 self._named[name].append(entry)
         self._mentioned = {*overlay.skip, *(tool.operation for tool in overlay.tools.values())}
         claimed = {entry.route for reference in self._mentioned for entry in self.matches(reference)}
-        self.unclaimed = [entry for entry in self.entries if entry.route not in claimed]
+        self.unclaimed = [entry for entry in self._entries if entry.route not in claimed]
         """The operations that the overlay neither lists nor skips."""
         self._hints_left = _MOST_HINTS
 
@@ -50,14 +50,15 @@ class Catalogue:
         self._hints_left -= 1
         if self._hints_left < 0:
             return ""
-        new, every = (
-            [entry.route if " /" in reference else self.reference(entry) for entry in entries]
-            for entries in (self.unclaimed if reference in self._mentioned else [], self.entries)
-        )
+        new = self._spelt_like(reference, self.unclaimed) if reference in self._mentioned else []
         if closest(reference, new):
             return hint(reference, new)
-        renamed = f"; if it was renamed, the overlay lacks {', '.join(map(quoted, new))}" if 0 < len(new) <= 3 else ""
-        return renamed or hint(reference, every)
+        if 0 < len(new) <= 3:
+            return f"; if it was renamed, the overlay lacks {', '.join(map(quoted, new))}"
+        return hint(reference, self._spelt_like(reference, self._entries))
+
+    def _spelt_like(self, reference: str, entries: list[Endpoint | Unbuildable]) -> list[str]:
+        return [entry.route if " /" in reference else self.reference(entry) for entry in entries]
 
     def endpoint(self, reference: str, trail: Trail) -> Endpoint | None:
         found = self.find(reference, trail)

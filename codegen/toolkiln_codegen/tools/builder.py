@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import partial
 
-from toolkiln.registration import Effect, Tool
+from toolkiln.registration import Effect, Lookup, Tool
 from toolkiln_codegen.api import Api, Endpoint, Schema
 from toolkiln_codegen.overlay.catalogue import Catalogue
 from toolkiln_codegen.overlay.faults import Faults
@@ -58,12 +58,13 @@ class ToolBuilder:
         if effect == "read" and section.keep and not self._faults.is_unread(policy.at("effect")):
             policy.fault(("keep",), f"{name} is a read, and `keep` is for updates; remove it or correct `effect`")
         keep = lookups.keep(section.keep) if section.keep else None
-        exists = {key: lookup for entry in section.exists.items() for key, lookup in lookups.exists(*entry).items()}
+        exists: dict[str, Lookup] = {}
+        for argument, read in section.exists.items():
+            exists |= lookups.exists(argument, read)
 
         sent = body_is_sent(arguments, endpoint.requires_body)
-        checked = input_schema(arguments, body, sent, self.converter.converted) | policy.dependencies(
-            self.converter.converted
-        )
+        checked = input_schema(arguments, body, sent, self.converter.converted)
+        checked |= policy.dependencies(self.converter.converted)
         schemas = {"input": checked, "listed": self._lister.tool(arguments, checked, section.confirm, select)}
         registration = Tool(
             name=name,

@@ -66,8 +66,8 @@ class Lookups:
         unwrap = max(places, key=lambda path: sum(argument.wire_name in places[path] for argument in kept.values()))
         # Where the document does not describe the record, only a call can tell whether it has the fields.
         described = places[unwrap] or (places[None] and unwrapped(reply, unwrap, self._originals) is None)
-        for index, argument in kept.items() if described else ():
-            if argument.wire_name not in places[unwrap]:
+        for index, argument in kept.items():
+            if described and argument.wire_name not in places[unwrap]:
                 message = (
                     f"the documented result of {quoted(section.source)} has no {quoted(argument.wire_name)} to keep"
                 )

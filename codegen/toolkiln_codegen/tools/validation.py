@@ -89,7 +89,7 @@ class _Translator:
 
     def rule(self, rule: Schema) -> Schema:
         self.examined = set()
-        translated = self._translate("", rule)
+        translated = self._translate(rule)
         # A value that is filled in later cannot be judged now, so such a rule waits for the caller to give it.
         return {"if": {"required": sorted(self.examined)}, "then": translated} if self.examined else translated
 
@@ -99,7 +99,7 @@ class _Translator:
     def _missable(self, wire_names: Iterable[str]) -> list[str]:
         return [self._name(name) for name in wire_names if name not in self.supplied]
 
-    def _translate(self, _: str, rule: Schema) -> Schema:
+    def _translate(self, rule: Schema) -> Schema:
         rule = dict(rule)
         also = [self.definitions[target(rule)]] if "$ref" in rule else []
         for keyword in ("$ref", "propertyNames", "patternProperties", "unevaluatedProperties"):
@@ -109,7 +109,7 @@ class _Translator:
             also += [condition for name, condition in conditions.items() if name in self.hidden]
         if also:
             rule["allOf"] = [*rule.get("allOf", ()), *also]
-        rule = map_subschemas(rule, lambda key, member: self._translate(key, member) if key in SAME_VALUE else member)
+        rule = map_subschemas(rule, lambda key, member: self._translate(member) if key in SAME_VALUE else member)
 
         for name, member in rule.get("properties", {}).items():
             if name in self.hidden and objection(self.hidden[name], member, self.definitions):

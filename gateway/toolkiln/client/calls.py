@@ -113,9 +113,8 @@ class _Exchange(Generic[Success, Failure]):
         answered = f"{self._operation.method} {self._operation.path} answered {response.status_code}"
         if not response.is_success:
             raise UnexpectedStatus(f"{answered}. What the API said is in this error's `response.data`.", response)
-        if response.parsed is None and not (
-            self._success is NoneType or (response.data is None and fits(None, self._success))
-        ):
+        empty_as_documented = self._success is NoneType or (response.data is None and fits(None, self._success))
+        if response.parsed is None and not empty_as_documented:
             advice = "The call succeeded, so do not repeat it: the reply is in this error's `response.data`."
             raise UnreadableReply(f"{answered} with an undocumented kind of reply. {advice}", response)
         return cast(Success, response.parsed)

@@ -1,0 +1,105 @@
+"""Checks an overlay's keys. What is malformed is reported and left out, so that the rest can still be checked."""
+
+from typing import Any, get_args, get_origin
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from toolkiln_codegen.overlay.faults import Faults
+from toolkiln_codegen.overlay.model import Overlay, Section
+from toolkiln_codegen.trails import Trail, value_at
+from toolkiln_codegen.wording import closest, hint, quoted
+
+_COLLECTIONS = ("dict_type", "model_type", "list_type")
+_EXPECTED = {
+    "dict_type": "must be a mapping of `key: value`",
+    "model_type": "must be a mapping of `key: value`",
+    "list_type": "must be a list, such as [a, b]",
+    "string_type": "must be text",
+    "string_too_short": "is empty",
+    "too_short": "is empty",
+    "bool_type": "must be true or false",
+    "bool_parsing": "must be true or false",
+}
+_PATTERNS = {"name": "must be 1 to 64 letters, digits, _, . or -", "path": "must be a route that starts with /"}
+
+
+def validated(data: dict[str, Any], faults: Faults) -> Overlay:
+    """Changes `data` until it is valid."""
+    # Each round repairs or removes something, so the rounds end.
+    while True:
+        try:
+            return Overlay.model_validate(data)
+        except ValidationError as failure:
+            errors = failure.errors(include_url=False)
+        # A misspelt key is put right first, since it also shows up as a missing one.
+        unknown = [error for error in errors if error["type"] == "extra_forbidden"]
+        for error in unknown:
+            _respell(data, error["loc"], faults)
+        if unknown:
+            continue
+        spoilt = {part for error in errors if (part := _repair(data, error, faults))}
+        for trail in sorted(spoilt, key=len, reverse=True):
+            del value_at(data, trail[:-1])[trail[-1]]
+            faults.give_up(trail)
+
+
+def _respell(data: dict[str, Any], trail: Trail, faults: Faults) -> None:
+    *above, key = trail
+    known = _keys(tuple(above))
+    faults.add(trail, f"unknown key {quoted(key)}{_under(trail)}{hint(str(key), known)}")
+    section = value_at(data, tuple(above))
+    value = section.pop(key)
+    if (meant := closest(str(key), known)) and meant not in section:
+        section[meant] = value
+        faults.located.move(value, trail, (*above, meant))
+
+
+def _repair(data: dict[str, Any], error: ErrorDetails, faults: Faults) -> Trail | None:
+    """Puts a harmless slip right. For a fault, reports it and returns the part to leave out."""
+    trail, kind, value = error["loc"], error["type"], error["input"]
+    if kind == "missing":
+        faults.add(trail, f"{_dotted(trail[:-1])} needs the key {quoted(trail[-1])}")
+        return trail[:-1]
+    if trail[0] == "tools" and trail[2:] == ("[key]",):
+        faults.add(trail, f"the tool name {quoted(trail[1])} must be 1 to 64 letters, digits, _ or -")
+        return trail[:2]
+    if trail[-1] == "unwrap" and value is False:
+        value_at(data, trail[:-1])["unwrap"] = None
+    elif kind == "string_type" and isinstance(value, int | float) and (trail[-1] != "unwrap" or value is not True):
+        value_at(data, trail[:-1])[trail[-1]] = faults.located.texts[trail]  # `version: 1.10` is not 1.1
+    elif value is None and (kind in _COLLECTIONS or trail[:-1] == ("skip",)):
+        value_at(data, trail[:-1])[trail[-1]] = {"list_type": [], "string_type": ""}.get(kind, {})
+    else:
+        faults.add(trail, f"{_dotted(trail)} {_complaint(error)}")
+        return trail[:-1] if isinstance(trail[-1], int) else trail
+    return None
+
+
+def _complaint(error: ErrorDetails) -> str:
+    kind, key = error["type"], str(error["loc"][-1])
+    if kind == "string_pattern_mismatch":
+        return _PATTERNS.get(key, "must be a dotted path, such as data.items")
+    if error["loc"] == ("skip",):
+        return "must map each operation to the reason, such as {deleteAll: too dangerous}"
+    expected = _EXPECTED.get(kind) or error["msg"].replace("Input should", "must")
+    is_shown = not isinstance(error["input"], dict | list) and error["input"] != ""
+    return f"{expected}, not {quoted(error['input'])}" if is_shown else expected
+
+
+def _keys(trail: Trail) -> list[str]:
+    """The keys of the section at a trail."""
+    kind: Any = Overlay
+    for key in trail:
+        kind = get_args(kind)[-1] if get_origin(kind) in (dict, list) else kind.model_fields[key].annotation
+        if get_origin(kind) not in (dict, list):
+            kind = next(each for each in get_args(kind) or [kind] if issubclass(each, Section))
+    return [field.alias or name for name, field in kind.model_fields.items()]
+
+
+def _dotted(trail: Trail) -> str:
+    return quoted(".".join(map(str, trail)))[1:-1]
+
+
+def _under(trail: Trail) -> str:
+    return f" under {_dotted(trail[:-1])}" if trail[:-1] else ""
