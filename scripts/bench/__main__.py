@@ -25,6 +25,12 @@ def main() -> int:
     options = parser.parse_args()
     if options.large and not options.large.is_file():
         parser.error(f"{options.large} is not a file")
+    if options.rounds < 1 or options.seconds <= 0:
+        parser.error("--rounds and --seconds must be above 0")
+    if not options.large and {"starts", "generate"} & set(options.only):
+        if set(options.only) == {"generate"}:
+            parser.error("generate is measured on the --large document")
+        print("Without --large, the floors for a large document are not checked.", file=sys.stderr)
     os.sched_setaffinity(0, {LOAD_CORE})
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 

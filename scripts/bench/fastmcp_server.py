@@ -10,7 +10,11 @@ import uvloop
 
 document, upstream, port = sys.argv[1:]
 server = import_module("fastmcp").FastMCP.from_openapi(
-    json.loads(Path(document).read_bytes()), client=httpx2.AsyncClient(base_url=upstream, trust_env=False)
+    json.loads(Path(document).read_bytes()),
+    client=httpx2.AsyncClient(base_url=upstream, trust_env=False),
+    # toolkiln neither checks a reply against its schema nor forwards the caller's headers.
+    validate_output=False,
+    forward_client_headers=False,
 )
 uvloop.run(
     server.run_http_async(

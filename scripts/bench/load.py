@@ -56,17 +56,20 @@ def interleaved(works: Mapping[str, Work], rounds: int, seconds: float) -> dict[
 
 def first_listing(process: Process) -> tuple[float, list[dict[str, Any]]]:
     """The seconds from the process's start to its first whole `tools/list` reply, handshake included, and the tools."""
+    reply = ask_once(process, "tools/list")
+    return time.perf_counter() - process.started, json.loads(reply)["result"]["tools"]
 
+
+def ask_once(process: Process, method: str) -> bytes:
     async def ask() -> bytes:
         client = HttpClient(process.port, itertools.cycle(Work.tokens))
         await client.open(HANDSHAKE)
         try:
-            return await client.ask(Message("tools/list", {}))
+            return await client.ask(Message(method, {}))
         finally:
             client.close()
 
-    reply = uvloop.run(asyncio.wait_for(ask(), 300))
-    return time.perf_counter() - process.started, json.loads(reply)["result"]["tools"]
+    return uvloop.run(asyncio.wait_for(ask(), 300))
 
 
 async def _drive(work: Work, seconds: float) -> Figures:
@@ -79,7 +82,7 @@ async def _drive(work: Work, seconds: float) -> Figures:
     latencies: list[float] = []
 
     async def caller(client: HttpClient | StdioClient) -> None:
-        while (sent := time.perf_counter()) < deadline:
+        while (sent := time.perf_counter()) < deadline or len(latencies) < len(work.tokens):  # Each token is used.
             reply = await client.ask(work.message)
             latencies.append(time.perf_counter() - sent)
             if reply not in verified:  # Parsing each reply would make the load the slower side.

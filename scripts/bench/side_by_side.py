@@ -1,15 +1,16 @@
 """toolkiln beside FastMCP, the npm peer and stock openapi-python-client, on the same inputs in one run."""
 
+import json
 import shutil
 import statistics
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bench import gateways
 from bench.clients import HANDSHAKE, MODERN, Message
-from bench.load import Figures, Work, call, first_listing, interleaved
+from bench.load import Figures, Work, ask_once, call, first_listing, interleaved
 from bench.processes import TOOLKILN, Process, timed
 from bench.report import Ratio
 from bench.upstream import envelope, identifier, nginx, page
@@ -20,6 +21,14 @@ ARGUMENTS = {"page_size": 10, "wallet_id": identifier(1), "sort_order": "desc"}
 # The least that each ratio must be, and the goal.
 TARGETS = {(1, "FastMCP"): (7, 10), (1, "npm peer"): (1.2, 2), (85, "FastMCP"): (6, 10), (85, "npm peer"): (1.5, 2)}
 ERAS = {"handshake": HANDSHAKE, "modern": MODERN}
+
+
+class _Started(NamedTuple):
+    seconds: float
+    tools: float
+    listed: float
+    """Peak megabytes after the first `tools/list`."""
+    pinged: float
 
 
 def filled(data: dict[str, Any]) -> dict[str, Any]:
@@ -89,18 +98,23 @@ def starts(folder: Path, rounds: int, large: Path | None) -> Iterator[Ratio]:
 
 
 def _starts(name: str, ours: Start, theirs: Start, rounds: int, targets: Mapping[str, tuple[int, int]]) -> list[Ratio]:
-    def once(start: Start) -> tuple[float, float, int]:
+    def once(start: Start) -> _Started:
         with start() as process:
             seconds, tools = first_listing(process)
-            return seconds, process.peak_megabytes, len(tools)
+            listed = process.peak_megabytes
+            # toolkiln loads the MCP SDK for the first request that its fast lane leaves alone, as many clients send.
+            if json.loads(ask_once(process, "ping")).get("result") != {}:
+                raise RuntimeError(f"a gateway for {name} did not answer a ping")
+            return _Started(seconds, len(tools), listed, process.peak_megabytes)
 
-    runs = [(*once(ours), *once(theirs)) for _ in range(rounds + 1)][1:]  # The first writes each side's bytecode.
-    seconds, memory, tools, their_seconds, their_memory, their_tools = map(statistics.median, zip(*runs, strict=True))
-    if tools < their_tools:
-        raise RuntimeError(f"toolkiln listed {tools} tools for {name}, and FastMCP {their_tools}")
+    runs = [(once(ours), once(theirs)) for _ in range(rounds + 1)][1:]  # The first writes each side's bytecode.
+    we, they = (_Started(*map(statistics.median, zip(*side, strict=True))) for side in zip(*runs, strict=True))
+    if we.tools < they.tools:
+        raise RuntimeError(f"toolkiln listed {we.tools} tools for {name}, and FastMCP {they.tools}")
     return [
-        Ratio(f"start to first tools/list, {name}", "FastMCP", seconds, their_seconds, "s", *targets["time"]),
-        Ratio(f"peak memory, {name}", "FastMCP", memory, their_memory, "MB", *targets["memory"]),
+        Ratio(f"start to first tools/list, {name}", "FastMCP", we.seconds, they.seconds, "s", *targets["time"]),
+        Ratio(f"peak memory at start, {name}", "FastMCP", we.listed, they.listed, "MB", *targets["memory"]),
+        Ratio(f"peak memory with the SDK, {name}", "FastMCP", we.pinged, they.pinged, "MB", *targets["memory"]),
     ]
 
 
