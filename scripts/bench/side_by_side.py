@@ -28,7 +28,7 @@ class _Started(NamedTuple):
     tools: float
     listed: float
     """Peak megabytes after the first `tools/list`."""
-    pinged: float
+    with_sdk: float
 
 
 def filled(data: dict[str, Any]) -> dict[str, Any]:
@@ -102,9 +102,9 @@ def _starts(name: str, ours: Start, theirs: Start, rounds: int, targets: Mapping
         with start() as process:
             seconds, tools = first_listing(process)
             listed = process.peak_megabytes
-            # toolkiln loads the MCP SDK for the first request that its fast lane leaves alone, as many clients send.
-            if json.loads(ask_once(process, "ping")).get("result") != {}:
-                raise RuntimeError(f"a gateway for {name} did not answer a ping")
+            # toolkiln loads the MCP SDK for the first request that its fast lane leaves alone, such as a confirmation.
+            if "error" not in json.loads(ask_once(process, "no/such-method")):
+                raise RuntimeError(f"a gateway for {name} did not refuse an unknown method")
             return _Started(seconds, len(tools), listed, process.peak_megabytes)
 
     runs = [(once(ours), once(theirs)) for _ in range(rounds + 1)][1:]  # The first writes each side's bytecode.
@@ -114,7 +114,7 @@ def _starts(name: str, ours: Start, theirs: Start, rounds: int, targets: Mapping
     return [
         Ratio(f"start to first tools/list, {name}", "FastMCP", we.seconds, they.seconds, "s", *targets["time"]),
         Ratio(f"peak memory at start, {name}", "FastMCP", we.listed, they.listed, "MB", *targets["memory"]),
-        Ratio(f"peak memory with the SDK, {name}", "FastMCP", we.pinged, they.pinged, "MB", *targets["memory"]),
+        Ratio(f"peak memory with the SDK, {name}", "FastMCP", we.with_sdk, they.with_sdk, "MB", *targets["memory"]),
     ]
 
 

@@ -35,6 +35,7 @@ GOOD = [
     ]
 ] + [
     (HANDSHAKE, "initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": CLIENT}),
+    (HANDSHAKE, "ping", {}),
     (MODERN, "server/discover", {}),
 ]
 GONE = object()

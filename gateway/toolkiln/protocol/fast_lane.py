@@ -8,7 +8,7 @@ import msgspec
 from toolkiln.call import Call, trace_headers
 from toolkiln.gateway import Gateway
 from toolkiln.protocol import HANDSHAKE_VERSIONS, LIST_TTL_MS, MODERN_VERSION, rpc_error
-from toolkiln.protocol.plain import Discover, Initialize, Initialized, ToolCall, ToolList, as_plain
+from toolkiln.protocol.plain import Discover, Initialize, Initialized, Ping, ToolCall, ToolList, as_plain
 
 _encode = msgspec.json.Encoder().encode
 _HANDSHAKE_HEADERS = {None, *(version.encode() for version in HANDSHAKE_VERSIONS)}
@@ -60,6 +60,8 @@ class FastLane:
             result = {"tools": msgspec.Raw(self._gateway.listing(call.caller))}
             if modern:
                 result |= {"cacheScope": "private", "ttlMs": LIST_TTL_MS}
+        elif not modern and isinstance(plain, Ping):
+            result = {}
         elif modern and isinstance(plain, Discover):
             result = {**self._offer, "supportedVersions": [MODERN_VERSION], "cacheScope": "private", "ttlMs": 0}
         elif not modern and isinstance(plain, Initialize) and plain.params.protocol_version in HANDSHAKE_VERSIONS:

@@ -1,6 +1,6 @@
 """The plain forms of the commonest requests. Anything that is not exactly one of these is the SDK's to judge."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType, field
@@ -70,6 +70,11 @@ class ToolList(_Message, tag="tools/list"):
     params: _Params = field(default_factory=_Params)
 
 
+class Ping(_Message, tag="ping"):
+    id: int | str
+    params: _Params = field(default_factory=_Params)
+
+
 class Discover(_Message, tag="server/discover"):
     id: int | str
     params: _Params
@@ -84,10 +89,8 @@ class Initialized(_Message, tag="notifications/initialized"):
     params: _Params = field(default_factory=_Params)
 
 
-Plain = ToolCall | ToolList | Discover | Initialize | Initialized
-_FORMS: dict[str, type[Plain]] = {
-    str(form.__struct_config__.tag): form for form in (ToolCall, ToolList, Discover, Initialize, Initialized)
-}
+Plain = ToolCall | ToolList | Ping | Discover | Initialize | Initialized
+_FORMS: dict[str, type[Plain]] = {form.__struct_config__.tag: form for form in get_args(Plain)}
 
 
 def as_plain(message: Any) -> Plain | None:
