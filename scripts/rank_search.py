@@ -31,7 +31,7 @@ def read_tasks(path: Path, server: Server) -> dict[str, set[str]]:
         tasks = msgspec.yaml.decode(path.read_bytes(), type=dict[str, list[str]])
     except (OSError, ValueError) as error:
         raise UsageError(f"{path}: {error}") from None
-    routes = {tool.name: f"{tool.operation.method} {tool.operation.path}" for tool in server.tools}
+    routes = {tool.name: tool.operation.route for tool in server.tools}
     if unknown := {route for right in tasks.values() for route in right} - set(routes.values()):
         raise UsageError(f"{path}: no tool calls {', '.join(sorted(unknown))}")
     if not tasks:

@@ -57,7 +57,7 @@ class Endpoint:
 
     @property
     def route(self) -> str:
-        return f"{self.operation.method} {self.operation.path}"
+        return self.operation.route
 
     @property
     def requires_body(self) -> bool:

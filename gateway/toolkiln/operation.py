@@ -20,14 +20,22 @@ Style = Literal[
 ]
 
 
+def usual_style(place: Place) -> Style:
+    return "simple" if place in ("path", "header") else "form"
+
+
+def usually_explodes(style: Style) -> bool:
+    return style in ("form", "cookie", "querystring")
+
+
 class Parameter(Struct, frozen=True):
     """A parameter, or a field of a form or multipart body. A bare name stands for one with these defaults."""
 
     name: str
     style: Style | None = None
-    """None means OpenAPI's default: `form` in a query, cookie or form, `simple` in a path or header."""
+    """None means `usual_style`."""
     explode: bool | None = None
-    """None means OpenAPI's default: true for the `form` and `cookie` styles only."""
+    """None means `usually_explodes`."""
     allow_reserved: bool = False
     media_type: str | None = None
     """From `content` or `encoding.contentType`. A JSON type sends the value as JSON text instead of in a style."""
@@ -69,6 +77,10 @@ class Operation(Struct, frozen=True, dict=True):
     accept: str = "application/json"
     security: Security | None = BEARER
     """None when the document says that the operation takes no credential."""
+
+    @property
+    def route(self) -> str:
+        return f"{self.method} {self.path}"
 
     @cached_property
     def parameters(self) -> dict[Place, dict[str, Parameter]]:

@@ -58,6 +58,16 @@ class Tool(Struct, frozen=True, kw_only=True):
     """A dotted path to the part of the reply that the agent gets."""
     select: bool = False
 
+    def slots(self) -> dict[str, Slot]:
+        """Where each argument goes, but for a body property under its wire name, which may be a renamed parameter's."""
+        taken = set(self.renamed.values())
+        return {
+            name: (place, name)
+            for place, parameters in self.operation.parameters.items()
+            for name in parameters
+            if (place, name) not in taken
+        } | dict(self.renamed)
+
 
 class Exchange(Struct, frozen=True):
     """The auth service's route that trades a caller's token for an upstream one, and dotted paths into its reply."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import quote
 
-from toolkiln.operation import Parameter
+from toolkiln.operation import Parameter, usually_explodes
 from toolkiln.values import BadValue, is_json, to_json, to_text
 
 Escape = Callable[[str], str]
@@ -75,9 +75,7 @@ def one_line(name: str, text: str) -> str:
 
 
 def _explodes(parameter: Parameter) -> bool:
-    if parameter.explode is None:
-        return parameter.style in (None, "form", "cookie", "querystring")
-    return parameter.explode
+    return usually_explodes(parameter.style or "form") if parameter.explode is None else parameter.explode
 
 
 def _as_content(parameter: Parameter, value: Any) -> Any:

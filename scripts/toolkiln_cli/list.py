@@ -88,7 +88,7 @@ def _caller(server: "Server", settings: "Settings") -> "Caller":
 
 def _details(entry: "Entry") -> dict[str, Any]:
     tool = entry.tool
-    route = f"{tool.operation.method} {tool.operation.path}"
+    route = tool.operation.route
     return {"name": tool.name, "effect": tool.effect, "scope": tool.scope, "route": route} | entry.definition()
 
 

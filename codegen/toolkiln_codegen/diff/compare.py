@@ -11,7 +11,7 @@ from toolkiln_codegen.diff.package import Package
 from toolkiln_codegen.diff.policy import Version, comparable_inputs, compare_tool, guards_lacking
 from toolkiln_codegen.diff.schemas import SharedSchemas, compare_schemas
 from toolkiln_codegen.diff.server import auth_mode, compare_server
-from toolkiln_codegen.diff.wire import route, route_on_the_wire
+from toolkiln_codegen.diff.wire import route_on_the_wire
 
 _LEAST_BUDGET = 200_000
 
@@ -57,7 +57,7 @@ def _server(old: Package, new: Package) -> Iterator[Fact]:
 
 def _tools(old: Package, new: Package, former: Mapping[str, str]) -> Iterator[Fact]:
     for name in old.tools.keys() - former.values():
-        yield Fact("tool-removed", route(old.tools[name].operation), tools=(name,))
+        yield Fact("tool-removed", old.tools[name].operation.route, tools=(name,))
     on_route: dict[str, list[Version]] = {}
     for name, tool in old.tools.items():
         on_route.setdefault(route_on_the_wire(tool.operation), []).append(_version(old, name))
@@ -90,7 +90,7 @@ def _new_tool(tool: Tool) -> Fact:
         kind = "write-tool-added"
     else:
         kind = "read-tool-added" if tool.operation.method in SAFE_METHODS else "claimed-read-added"
-    return Fact(kind, f"{route(tool.operation)}, {tool.effect}, scope {tool.scope or 'none'}", tools=(tool.name,))
+    return Fact(kind, f"{tool.operation.route}, {tool.effect}, scope {tool.scope or 'none'}", tools=(tool.name,))
 
 
 def _schemas(old: Package, new: Package, former: Mapping[str, str], shared: SharedSchemas) -> Iterator[Fact]:

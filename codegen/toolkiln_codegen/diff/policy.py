@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from toolkiln.registration import Keep, Lookup, Slot, Tool
 from toolkiln_codegen.api import Schema
 from toolkiln_codegen.diff.facts import Fact, compare_rest, differ, show, was_now
-from toolkiln_codegen.diff.wire import compare_lookups, compare_requests, route, slots
+from toolkiln_codegen.diff.wire import compare_lookups, compare_requests, slots
 
 _JUDGED = frozenset(
     {"name", "operation", "effect", "scope", "description", "confirm", "renamed", "whole_body", "hidden"}
@@ -187,7 +187,7 @@ def _exists(old: Tool, new: Tool) -> Iterator[Fact]:
             changes = compare_lookups(lookup, new.exists[name])
             yield from (Fact("guard-changed", f"exists: {detail}", name) for detail in changes)
         else:
-            yield Fact("exists-removed", f"was looked up with {route(lookup.operation)}", name)
+            yield Fact("exists-removed", f"was looked up with {lookup.operation.route}", name)
     for name, lookup in new.exists.items():
         if name not in old.exists:
-            yield Fact("guard-added", f"exists, by {route(lookup.operation)}", name)
+            yield Fact("guard-added", f"exists, by {lookup.operation.route}", name)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from toolkiln.operation import Operation, Parameter
+from toolkiln.operation import Operation, Parameter, usual_style, usually_explodes
 from toolkiln.registration import Lookup, Slot, Tool
 from toolkiln_codegen.diff.facts import Fact, was_now
 
@@ -14,25 +14,13 @@ _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _WHOLE_BODY: Slot = ("body", "")
 
 
-def route(operation: Operation) -> str:
-    return f"{operation.method} {operation.path}"
-
-
 def route_on_the_wire(operation: Operation) -> str:
     """A path parameter's name is never sent."""
-    return _PLACEHOLDER.sub("{}", route(operation))
+    return _PLACEHOLDER.sub("{}", operation.route)
 
 
 def slots(tool: Tool, arguments: Iterable[str]) -> dict[str, Slot]:
-    """Where each argument goes. A body property can share a parameter's name, and the parameter is then renamed."""
-    taken = set(tool.renamed.values())
-    plain: dict[str, Slot] = {
-        name: (place, name)
-        for place, declared in tool.operation.parameters.items()
-        for name in declared
-        if (place, name) not in taken
-    }
-    known = {**plain, **tool.renamed, **({tool.whole_body: _WHOLE_BODY} if tool.whole_body else {})}
+    known = tool.slots() | ({tool.whole_body: _WHOLE_BODY} if tool.whole_body else {})
     return {name: known.get(name, ("body", name)) for name in arguments}
 
 
@@ -45,7 +33,7 @@ def compare_requests(
 ) -> Iterator[Fact]:
     same_route = route_on_the_wire(old) == route_on_the_wire(new)
     if not same_route:
-        yield Fact("route-changed", f"was {route(old)}, now {route(new)}")
+        yield Fact("route-changed", f"was {old.route}, now {new.route}")
     if old.security != new.security:
         yield Fact("credential-moved", f"was {_credential(old)}, now {_credential(new)}")
     if old.accept != new.accept:
@@ -87,6 +75,6 @@ def _spelling(operation: Operation, slot: Slot, scalar: bool) -> dict[str, Any]:
     """`explode` does nothing to a scalar."""
     place, name = slot
     parameter = operation.parameters[place].get(name) or Parameter(name)
-    style = parameter.style or ("simple" if place in ("path", "header") else "form")
-    explode = style in ("form", "cookie") if parameter.explode is None else parameter.explode
+    style = parameter.style or usual_style(place)
+    explode = usually_explodes(style) if parameter.explode is None else parameter.explode
     return msgspec.structs.asdict(parameter) | {"name": "", "style": style, "explode": explode and not scalar}

@@ -2,7 +2,7 @@
 
 from typing import cast, get_args
 
-from toolkiln.operation import Parameter, Place, Style
+from toolkiln.operation import Parameter, Place, Style, usual_style, usually_explodes
 from toolkiln_codegen.api import Input, Schema
 from toolkiln_codegen.document import media
 from toolkiln_codegen.document.keywords import examples_of, plain
@@ -81,13 +81,13 @@ def read_parameter(parameter: Raw, references: References, schemas: Schemas) -> 
         chosen = media.preferred(content)
         raw_schema = references.follow(content[chosen]).get("schema")
         media_type = media.content_type(chosen, "json") if media.encoding_of(chosen) == "json" else None
-    usual: Style = "simple" if place in ("path", "header") else "form"
+    usual = usual_style(place)
     style = "querystring" if whole_query else read_style(parameter, name) or usual
     explode = is_true(parameter["explode"]) if parameter.get("explode") is not None else None
     wire = Parameter(
         name,
         style=None if style == usual else style,
-        explode=None if explode == (style in ("form", "cookie")) else explode,
+        explode=None if explode == usually_explodes(style) else explode,
         allow_reserved=place == "query" and is_true(parameter.get("allowReserved")),
         media_type=media_type,
     )

@@ -8,7 +8,7 @@ from toolkiln.arguments.integers import respell_integers
 from toolkiln.arguments.problems import describe, unknown
 from toolkiln.arguments.slips import repair
 from toolkiln.errors import Refusal
-from toolkiln.registration import Slot, Tool
+from toolkiln.registration import Tool
 from toolkiln.request import Values
 
 _REPAIR_ROUNDS = 4
@@ -28,16 +28,11 @@ class Arguments:
         properties = schema.get("properties", {})
         self._names = frozenset(properties)
         self._own = ["confirm"] * tool.confirm + ["_select"] * tool.select
-        taken = set(tool.renamed.values())
-        self._slots: dict[str, Slot] = {
-            name: (place, name)
-            for place, parameters in tool.operation.parameters.items()
-            for name in parameters
-            if (place, name) not in taken
-        } | dict(tool.renamed)
+        self._slots = tool.slots()
         # An open body takes any name, but not one that would land on a hidden or renamed field. Some servers match
         # field names in any case.
-        self._reserved = {name.casefold() for name in (*tool.hidden, *tool.withheld, *(name for _, name in taken))}
+        wire_names = (name for _, name in tool.renamed.values())
+        self._reserved = {name.casefold() for name in (*tool.hidden, *tool.withheld, *wire_names)}
 
     def check(self, given: dict[str, Any], problems: list[str]) -> dict[str, Any]:
         """The arguments with slips repaired and defaults added, or one refusal with every problem."""

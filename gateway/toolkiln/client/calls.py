@@ -110,7 +110,7 @@ class _Exchange(Generic[Success, Failure]):
         return Response(reply.status_code, parsed, error, data, reply.content, reply.headers)
 
     def result(self, response: Response[Success, Failure]) -> Success:
-        answered = f"{self._operation.method} {self._operation.path} answered {response.status_code}"
+        answered = f"{self._operation.route} answered {response.status_code}"
         if not response.is_success:
             raise UnexpectedStatus(f"{answered}. What the API said is in this error's `response.data`.", response)
         empty_as_documented = self._success is NoneType or (response.data is None and fits(None, self._success))

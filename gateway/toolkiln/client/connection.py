@@ -156,5 +156,5 @@ def _awaiting_reply(operation: Operation) -> Iterator[None]:
     except httpx.RequestError as error:
         maybe_sent = not isinstance(error, _BEFORE_SENDING)
         outcome = "The API may have acted on it: check before repeating a write." if maybe_sent else "Nothing was sent."
-        message = f"{operation.method} {operation.path} got no whole reply ({type(error).__name__}). {outcome}"
+        message = f"{operation.route} got no whole reply ({type(error).__name__}). {outcome}"
         raise NoReply(message, maybe_sent) from error
