@@ -28,6 +28,8 @@ class Build:
 def build(spec: str, overlay_path: Path | None = None, report: Callable[[str], None] = lambda stage: None) -> Build:
     """`report` is told each stage as it starts."""
     overlay, faults = load_overlay(overlay_path) if overlay_path else (None, Faults(spec))
+    if overlay and faults.located.value is None:  # A failed save would otherwise replace a package with no tools.
+        raise UsageError(f"{overlay_path}: the overlay is empty; restore it, or write one with `toolkiln init`")
     patches = patch_files(overlay, overlay_path.parent, faults) if overlay and overlay_path else []
     report(f"Reading {spec}")
     try:

@@ -191,3 +191,11 @@ def test_nothing_is_written_through_a_link_inside_the_package(project, tmp_path_
     done = toolkiln("generate", cwd=project)
     assert done.returncode == 2 and "remove the link" in done.stderr
     assert contents(outside) == {Path("get_wallet.py"): b"mine"}
+
+
+@pytest.mark.parametrize("left", ["", "# nothing yet\n"])
+def test_an_emptied_overlay_does_not_empty_the_package(project, left):
+    (project / "openapi/ledger/overlay.yaml").write_text(left)
+    before = contents(project)
+    done = toolkiln("generate", cwd=project)
+    assert (done.returncode, "the overlay is empty" in done.stderr, contents(project)) == (2, True, before)
