@@ -68,7 +68,7 @@ BEARER = Security("bearer")
 class Operation(Struct, frozen=True, dict=True):
     method: str
     path: str
-    """The document's template, such as `/wallets/{id}`."""
+    """The document's template, such as `/items/{id}`."""
     path_parameters: tuple[str | Parameter, ...] = ()
     query: tuple[str | Parameter, ...] = ()
     headers: tuple[str | Parameter, ...] = ()

@@ -104,7 +104,7 @@ def _read_dotenv(path: Path) -> dict[str, str]:
 
 def _missing_urls(server: Server, texts: Mapping[str, str]) -> Iterator[str]:
     if "BFF_BASE_URL" not in texts:
-        yield "BFF_BASE_URL is required: the URL of the API, such as http://127.0.0.1:8083"
+        yield "BFF_BASE_URL is required: the URL of the API, such as http://127.0.0.1:3000"
     if isinstance(server.auth, Exchange) and "AUTH_BASE_URL" not in texts:
         yield "AUTH_BASE_URL is required: the URL of the service that exchanges tokens, such as http://127.0.0.1:8080"
 

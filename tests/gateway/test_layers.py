@@ -31,4 +31,5 @@ def test_the_runtime_and_the_generator_name_no_api():
         path for root in ("gateway", "codegen") for path in (ROOT / root).rglob("*") if path.suffix in (".py", ".jinja")
     ]
     assert len(sources) > 50
-    assert [path.name for path in sources if re.search("aurify|aurea", path.read_text(), re.IGNORECASE)] == []
+    particular = re.compile("aurify|aurea|wallet|8083", re.IGNORECASE)
+    assert [path.name for path in sources if particular.search(path.read_text())] == []
