@@ -12,3 +12,7 @@ STDIO = "stdio"
 
 def rpc_error(code: int, message: str, request_id: int | str | None = None) -> bytes:
     return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}})
+
+
+def parse_error(fault: ValueError, request_id: int | str | None = None) -> bytes:
+    return rpc_error(-32700, f"Parse error: {str(fault)[:200]}", request_id)

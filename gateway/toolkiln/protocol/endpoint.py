@@ -1,13 +1,13 @@
 """`POST /mcp`: reads one message, authenticates its sender, and hands it to a lane."""
 
 import msgspec
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from toolkiln import strict_json
 from toolkiln.call import Call, trace_headers
 from toolkiln.errors import Refusal
 from toolkiln.gateway import Gateway
-from toolkiln.protocol import MAX_MESSAGE_BYTES, rpc_error
+from toolkiln.protocol import MAX_MESSAGE_BYTES, parse_error, rpc_error
 from toolkiln.protocol.fast_lane import FastLane
 from toolkiln.protocol.sdk_lane import SdkLane
 
@@ -48,31 +48,14 @@ class Endpoint:
                 self._gateway.record(call, refusal.outcome)
             return await self._turn_away(refusal, call, headers, send)
         if fault:
-            return await respond(send, 400, rpc_error(-32700, f"Parse error: {str(fault)[:200]}"))
+            return await respond(send, 400, parse_error(fault))
         # A repeated header is the SDK's to judge: it refuses some.
         if len(headers) == len(scope["headers"]):
             reply = await self._fast_lane.answer(message, call, headers)
             if reply is not None:
                 return await respond(send, 200 if reply else 202, reply)
-        if is_call:
-            return await self._call_through_sdk(call, body, scope, receive, send)
-        await self.sdk_lane.serve(call, body, scope, receive, send)
-
-    async def _call_through_sdk(self, call: Call, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
-        """A call that the SDK refuses is audited before its reply leaves, as every other call is."""
-
-        def audit() -> None:
-            if not call.begun:
-                self._gateway.record(call, "rejected")
-
-        async def audited_send(event: Message) -> None:
-            audit()
-            await send(event)
-
-        try:
-            await self.sdk_lane.serve(call, body, scope, receive, audited_send)
-        finally:
-            audit()
+        serve = self.sdk_lane.serve_tool_call if is_call else self.sdk_lane.serve
+        await serve(call, body, scope, receive, send)
 
     async def _turn_away(self, refusal: Refusal, call: Call, headers: Headers, send: Send) -> None:
         body = msgspec.json.encode({"error": refusal.outcome, "error_description": refusal.message})

@@ -27,6 +27,22 @@ class SdkLane:
         app = await asyncio.shield(self._app)
         await app({**scope, "toolkiln.call": call}, replay, send)
 
+    async def serve_tool_call(self, call: Call, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
+        """A call that the SDK refuses is audited before its reply leaves, as every other call is."""
+
+        def audit() -> None:
+            if not call.begun:
+                self._gateway.record(call, "rejected")
+
+        async def audited_send(event: Message) -> None:
+            audit()
+            await send(event)
+
+        try:
+            await self.serve(call, body, scope, receive, audited_send)
+        finally:
+            audit()
+
     async def close(self) -> None:
         if self._task:
             self._task.cancel()

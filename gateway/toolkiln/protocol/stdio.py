@@ -16,7 +16,7 @@ from toolkiln import strict_json
 from toolkiln.call import Call
 from toolkiln.errors import Refusal
 from toolkiln.gateway import Gateway
-from toolkiln.protocol import MAX_MESSAGE_BYTES, STDIO, rpc_error
+from toolkiln.protocol import MAX_MESSAGE_BYTES, STDIO, parse_error, rpc_error
 from toolkiln.protocol.fast_lane import FastLane, is_plain_name
 from toolkiln.protocol.sdk_lane import SdkLane
 
@@ -57,7 +57,7 @@ class _Session:
                 raise ValueError(f"the message is larger than {MAX_MESSAGE_BYTES} bytes")
             message = strict_json.parse(line)
         except ValueError as error:
-            return _write(rpc_error(-32700, f"Parse error: {str(error)[:200]}", _request_id(line)))
+            return _write(parse_error(error, _request_id(line)))
         match message:
             case {"method": str(), "id": int() | str() as asked}:
                 self._running[asked] = asyncio.current_task()
@@ -84,7 +84,7 @@ class _Session:
 
     async def _answer(self, message: dict[str, Any], line: bytes) -> bytes:
         call = Call(token=self._gateway.settings.mcp_token, address=STDIO)
-        if message["method"] == "tools/call":
+        if is_call := message["method"] == "tools/call":
             call.read(message.get("params"))
         elif message["method"] == "tools/list":
             try:
@@ -92,20 +92,17 @@ class _Session:
             except Refusal as refusal:
                 return rpc_error(-32600, refusal.message, message["id"])
         headers = _http_headers(message, call.name)
-        try:
-            return await self._fast_lane.answer(message, call, headers) or await self._ask_sdk(call, line, headers)
-        finally:
-            if message["method"] == "tools/call" and not call.begun:
-                self._gateway.record(call, "rejected")
+        return await self._fast_lane.answer(message, call, headers) or await self._ask_sdk(call, line, headers, is_call)
 
-    async def _ask_sdk(self, call: Call, line: bytes, headers: dict[bytes, bytes]) -> bytes:
+    async def _ask_sdk(self, call: Call, line: bytes, headers: dict[bytes, bytes], is_call: bool) -> bytes:
         chunks: list[bytes] = []
 
         async def collect(event: Message) -> None:
             chunks.append(event.get("body", b""))
 
         scope = {"type": "http", "method": "POST", "path": "/mcp", "query_string": b"", "headers": [*headers.items()]}
-        await self.sdk_lane.serve(call, line, scope, asyncio.Future[Message], collect)
+        serve = self.sdk_lane.serve_tool_call if is_call else self.sdk_lane.serve
+        await serve(call, line, scope, asyncio.Future[Message], collect)
         return b"".join(chunks)
 
 
