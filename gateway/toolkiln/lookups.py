@@ -67,11 +67,7 @@ class Lookups:
         contested = [name for name in keep.one_at_a_time if name in known]
         if len(contested) < 2 and all(name in known for name in keep.fields):
             return {}
-        reply = await self._read(call, keep.source, known, "the record to update")
-        try:
-            record = dig(_decode(text_of(reply)), keep.source.unwrap)
-        except (ValueError, LookupError, RecursionError):
-            record = None
+        record = await self._read(call, keep.source, known, "the record to update")
         if not isinstance(record, dict) or not record:
             raise Refusal("precondition_failed", "Nothing was written: the API did not return the record to update.")
         current = {name: record[key] for name, key in keep.fields.items() if key in record}
@@ -90,7 +86,8 @@ class Lookups:
             )
         return current
 
-    async def _read(self, call: Call, lookup: Lookup, known: dict[str, Any], what: str) -> Reply:
+    async def _read(self, call: Call, lookup: Lookup, known: dict[str, Any], what: str) -> Any:
+        """The record that the lookup finds."""
         values = Values(body={}) if lookup.operation.body and lookup.operation.body.required else Values()
         for name, (place, wire_name) in lookup.inputs.items():
             if name in known:
@@ -103,8 +100,8 @@ class Lookups:
             raise Refusal(
                 refusal.outcome, f"Nothing was written: {what} could not be read. {refusal.message}"
             ) from None
-        if 200 <= reply.status < 300 and not _is_null(reply, lookup):
-            return reply
+        if 200 <= reply.status < 300 and (record := _record(reply, lookup)) is not None:
+            return record
         if reply.status in (404, 410) or reply.status < 300:
             advice = "It was not found. Check the id against a list tool's result."
         elif reply.wait is not None:
@@ -123,12 +120,15 @@ def _distinct(tool: Tool, name: str, given: Any) -> list[Any]:
     return list(ids.values())
 
 
-def _is_null(reply: Reply, lookup: Lookup) -> bool:
-    """Some APIs answer 200 with a null for a record that is not there."""
+def _record(reply: Reply, lookup: Lookup) -> Any:
+    """None if it is not there, which some APIs say with a 200 and a null.
+
+    Where no envelope is expected, a reply that is not JSON counts as a record with no fields.
+    """
     try:
-        return dig(_decode(text_of(reply)), lookup.unwrap) is None
+        return dig(_decode(text_of(reply)), lookup.unwrap)
     except (ValueError, LookupError, RecursionError):
-        return bool(lookup.unwrap)
+        return None if lookup.unwrap else {}
 
 
 def _same(given: Any, current: Any) -> bool:
