@@ -53,7 +53,14 @@ class Entry:
         return Shaper(self.tool, Fill(plan, self._schemas.fills, {}) if plan else None, self._most_chars)
 
     def definition(self) -> dict[str, Any]:
-        return definition(self.tool, self._schemas)
+        """The tool as `tools/list` shows it."""
+        tool = self.tool
+        return {
+            "name": tool.name,
+            "description": tool.description,
+            "inputSchema": msgspec.Raw(msgspec.json.format(self._schemas.tools[tool.name].listed, indent=-1)),
+            "annotations": hints(tool.effect),
+        }
 
 
 class Catalog:
@@ -76,17 +83,6 @@ class Catalog:
     def _listing(self, scopes: frozenset[str] | None) -> bytes:
         """The tools for these scopes, as a JSON array."""
         return msgspec.json.encode([entry.definition() for entry in self.usable(Caller("", scopes))])
-
-
-def definition(tool: Tool, schemas: Schemas) -> dict[str, Any]:
-    """The tool as `tools/list` shows it."""
-    schema = msgspec.Raw(msgspec.json.format(schemas.tools[tool.name].listed, indent=-1))
-    return {
-        "name": tool.name,
-        "description": tool.description,
-        "inputSchema": schema,
-        "annotations": hints(tool.effect),
-    }
 
 
 def hints(effect: Effect) -> dict[str, bool]:

@@ -14,6 +14,7 @@ from toolkiln import stopping
 from toolkiln.auth import exposure
 from toolkiln.errors import UsageError
 from toolkiln.logs import configure_logging
+from toolkiln.metrics import SHARED_FOLDER
 from toolkiln.package import load_server
 from toolkiln.protocol.app import create_app
 from toolkiln.protocol.connection import Connection
@@ -34,8 +35,6 @@ def serve_http(server: Server, settings: Settings, on_ready: Callable[[], object
 
 
 def serve_workers(package: str, settings: Settings, workers: int, on_ready: Callable[[], object]) -> None:
-    from toolkiln.metrics import SHARED_FOLDER
-
     server = load_server(package)
     _application(server, settings)  # A fault is reported once, here, rather than by each worker.
     with _bind(server, settings) as listener, tempfile.TemporaryDirectory(prefix="toolkiln-metrics-") as folder:

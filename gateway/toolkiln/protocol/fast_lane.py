@@ -54,7 +54,7 @@ class FastLane:
             done = await self._gateway.call(call)
             if done.outcome == "unknown_tool":
                 return rpc_error(-32602, done.text, plain.id)
-            result = {"content": done.content, "isError": done.outcome != "ok"}
+            result = {"content": done.content, "isError": done.is_error}
         elif isinstance(plain, ToolList):
             assert call.caller
             result = {"tools": msgspec.Raw(self._gateway.listing(call.caller))}

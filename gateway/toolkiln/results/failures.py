@@ -24,16 +24,17 @@ def failure(reply: Reply, *, write: bool) -> Refusal:
     start = f"The API answered HTTP {status}" + (f": {said}\n" if said else ". ")
     if status == 429 and (seconds := reply.wait) is not None:
         return Refusal("upstream_error", f"{start}It is rate limited and did nothing. Try again in {seconds} seconds.")
+    refused = 400 <= status < 500 and status != 408
     if 300 <= status < 400 and status != 304:
         start += f"It redirects to {reply.location[:500] or 'somewhere else'}, and the gateway follows no redirect. "
         advice = "Tell the user if BFF_BASE_URL may be wrong."
     elif status == 429:
         advice = "It is rate limited. Wait a minute before trying again" + (", and check first." if write else ".")
-    elif 400 <= status < 500 and status != 408:
+    elif refused:
         advice = _ADVICE.get(status, "It refused the request. Change the arguments before trying again.")
     else:
         advice = "Nothing was changed. Check the arguments, or try again shortly."
-    if write and not (400 <= status < 500 and status != 408):
+    if write and not refused:
         return Refusal("outcome_unknown", start + UNKNOWN)
     return Refusal("upstream_error", start + advice)
 
