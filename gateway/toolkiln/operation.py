@@ -1,5 +1,6 @@
 """How one REST operation goes on the wire. Tools and the typed client share these descriptions."""
 
+import re
 from functools import cached_property
 from typing import Literal
 
@@ -18,6 +19,10 @@ Style = Literal[
     "cookie",
     "querystring",  # OpenAPI 3.2's `in: querystring`: the value is the whole query
 ]
+Encoding = Literal["json", "form", "multipart", "text", "binary"]
+"""Where a document offers several, the generator takes the earliest."""
+
+PATH_VARIABLE = re.compile(r"\{([^{}]+)\}")
 
 
 def usual_style(place: Place) -> Style:
@@ -47,7 +52,7 @@ class Parameter(Struct, frozen=True):
 
 class Body(Struct, frozen=True):
     media_type: str = "application/json"
-    encoding: Literal["json", "form", "multipart", "text", "binary"] = "json"
+    encoding: Encoding = "json"
     required: bool = False
     fields: tuple[Parameter, ...] = ()
     """The form or multipart fields that differ from the defaults."""

@@ -1,7 +1,6 @@
 """The one request builder: an operation and its values become a request. Tools and the typed client both call it."""
 
 import base64
-import re
 from functools import cache
 from typing import Any, Final, Literal
 from urllib.parse import quote, unquote
@@ -9,7 +8,7 @@ from urllib.parse import quote, unquote
 from msgspec import UNSET, Struct, field
 
 from toolkiln.bodies import encode_body
-from toolkiln.operation import Operation, Parameter, Security
+from toolkiln.operation import PATH_VARIABLE, Operation, Parameter, Security
 from toolkiln.styles import Pair, cookie_pairs, escape, escape_cookie, header_text, one_line, path_text, query_pairs
 from toolkiln.values import BadValue, Upload
 
@@ -88,7 +87,7 @@ def spell_credential(security: Security, credential: str) -> str:
 def _template(path: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Escaped literal text alternating with parameter names, and any query written into the template."""
     path, _, query = path.partition("#")[0].partition("?")
-    pieces = re.split(r"\{([^{}]+)\}", path if path.startswith("/") else f"/{path}")
+    pieces = PATH_VARIABLE.split(path if path.startswith("/") else f"/{path}")
     pieces[::2] = [quote(literal, safe="/:@!$&'()*+,;=%") for literal in pieces[::2]]
     return tuple(pieces), (quote(query, safe="/:@!$&'()*+,;=%?"),) if query else ()
 

@@ -1,22 +1,20 @@
 """States how the request behind a tool changed: its route, its credential, and where and how each value goes."""
 
-import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
 
-from toolkiln.operation import Operation, Parameter, usual_style, usually_explodes
+from toolkiln.operation import PATH_VARIABLE, Operation, Parameter, usual_style, usually_explodes
 from toolkiln.registration import Lookup, Slot, Tool
 from toolkiln_codegen.diff.facts import Fact, was_now
 
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _WHOLE_BODY: Slot = ("body", "")
 
 
 def route_on_the_wire(operation: Operation) -> str:
     """A path parameter's name is never sent."""
-    return _PLACEHOLDER.sub("{}", operation.route)
+    return PATH_VARIABLE.sub("{}", operation.route)
 
 
 def slots(tool: Tool, arguments: Iterable[str]) -> dict[str, Slot]:
@@ -66,7 +64,7 @@ def _credential(operation: Operation) -> str:
 
 def _place(operation: Operation, slot: Slot) -> str:
     place, name = slot
-    if place == "path" and name in (names := _PLACEHOLDER.findall(operation.path)):
+    if place == "path" and name in (names := PATH_VARIABLE.findall(operation.path)):
         return f"path value {names.index(name) + 1}"
     return "the whole body" if slot == _WHOLE_BODY else f"{place} {name.lower() if place == 'header' else name}"
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from toolkiln.operation import Body, Parameter
+from toolkiln.operation import Body, Encoding, Parameter
 from toolkiln_codegen.api import BINARY, Schema
 from toolkiln_codegen.document import media
 from toolkiln_codegen.document.keywords import ANNOTATIONS
@@ -72,7 +72,7 @@ class Bodies:
             properties[name] = schema | {"description": note.strip()}
         return properties
 
-    def _fitted(self, media_type: str, schema: Schema, warn: Callable[[str], None]) -> tuple[media.Encoding, Schema]:
+    def _fitted(self, media_type: str, schema: Schema, warn: Callable[[str], None]) -> tuple[Encoding, Schema]:
         """The encoding, and a schema for the value that it takes."""
         encoding, applied = media.encoding_of(media_type), list(self._applied(schema))
         kinds = {each["type"] for each in applied if isinstance(each.get("type"), str)} - {"null"}

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal, get_args
+from typing import get_args
 
+from toolkiln.operation import Encoding
 from toolkiln_codegen.document.raw import Fault
-
-Encoding = Literal["json", "form", "multipart", "text", "binary"]
-"""The most preferred first."""
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
