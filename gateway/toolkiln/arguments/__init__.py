@@ -32,7 +32,8 @@ class Arguments:
         # An open body takes any name, but not one that would land on a hidden or renamed field. Some servers match
         # field names in any case.
         wire_names = (name for _, name in tool.renamed.values())
-        self._reserved = {name.casefold() for name in (*tool.hidden, *tool.withheld, *wire_names)}
+        is_open = schema.get("additionalProperties") is not False
+        self._reserved = {name.casefold() for name in (*tool.hidden, *tool.withheld, *wire_names) if is_open}
 
     def check(self, given: dict[str, Any], problems: list[str]) -> dict[str, Any]:
         """The arguments with slips repaired and defaults added, or one refusal with every problem."""
@@ -52,7 +53,9 @@ class Arguments:
             if errors and _holds_over(_MOST_VALUES, arguments):
                 problems.append(f"There may be more: past {_MOST_VALUES} values, only the first problem is named.")
         if self._reserved and not self._names.issuperset(arguments):
-            problems += [unknown(name, ()) for name in arguments.keys() - self._names if self._is_reserved(name)]
+            problems += [
+                unknown(name, ()) for name in arguments.keys() - self._names if name.casefold() in self._reserved
+            ]
         if problems:
             raise invalid(self._tool.name, problems)
         return respell_integers(arguments, self._validator)
@@ -81,9 +84,6 @@ class Arguments:
         except jsonschema_rs.ValidationError as error:
             return [error]
         return []
-
-    def _is_reserved(self, name: str) -> bool:
-        return self._schema.get("additionalProperties") is not False and name.casefold() in self._reserved
 
 
 def _holds_over(most: int, arguments: dict[str, Any]) -> bool:

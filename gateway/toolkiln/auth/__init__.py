@@ -30,7 +30,7 @@ class Authenticator:
             from toolkiln.auth import jwt_guard
 
             self._guard = jwt_guard.JwtGuard(settings)
-        self._only_token = settings.mcp_token if server.auth == "none" and not self._guard else ""
+        self._only_key = _hashed(settings.mcp_token)
         self.is_open = is_open(server, settings)
 
     async def identify(self, token: str, address: str) -> Caller:
@@ -50,7 +50,7 @@ class Authenticator:
             return self._exchange.cached(key) or await self._exchange.fetch(key, token)
         if self._forward:
             return Caller(key, None, token)
-        if not compare_digest(key, _hashed(self._only_token)):
+        if not compare_digest(key, self._only_key):
             raise Refusal("unauthenticated", "The token is not the one that this gateway accepts.")
         return Caller(key, None, self._api_key)
 
