@@ -18,6 +18,7 @@ class Finding(NamedTuple):
     level: Literal["ok", "note", "FAIL"]
     text: str
     fix: str = ""
+    unreachable: bool = False
 
 
 async def examine(server: Server, settings: Settings) -> list[Finding]:
@@ -51,7 +52,7 @@ async def _service(
         fix = (
             "name its CA's file in BFF_CA_BUNDLE" if "certificate" in str(fault) else f"start it, or correct {variable}"
         )
-        return Finding("FAIL", f"{what}: {url}: {fault}", fix)
+        return Finding("FAIL", f"{what}: {url}: {fault}", fix, unreachable=True)
     finally:
         await transport.close()
     if reply.status in fine:
@@ -106,7 +107,7 @@ async def _upstream(gateway: Gateway, caller: Caller | None) -> Finding:
     if probe is None and reached.level == "ok":
         text = f"{reached.text}, but the credential is untried: no read tool could be called without arguments"
         return Finding("note", text, "try one with `toolkiln call`")
-    if probe is None or (reached.level == "FAIL" and "answered" not in reached.text):
+    if probe is None or reached.unreachable:
         return reached
     call = Call(probe.name, token=settings.mcp_token, caller=caller)
     result = await gateway.call(call)
