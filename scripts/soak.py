@@ -20,7 +20,7 @@ from soak_api import FaultyApi, call_id
 from soak_report import Report
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from tests.support.processes import ERAS, Running, message, serve
+from tests.support.processes import ERAS, Running, megabytes, message, serve
 
 SAMPLES = 100
 WRITES = ("create_wallet", "update_wallet", "delete_wallet")
@@ -60,8 +60,7 @@ def numbered(calls: int, gateway: Running, report: Report) -> Iterator[int]:
     """Hands out the calls to whichever user is free, and reads the gateway's memory on the way."""
     for number in range(calls):
         if number % (calls // SAMPLES) == 0:
-            status = Path(f"/proc/{gateway.process.pid}/status").read_text()
-            report.megabytes.append(int(status.partition("VmRSS:")[2].split()[0]) / 1024)
+            report.megabytes.append(megabytes(gateway.process, "VmRSS"))
         yield number
 
 

@@ -118,11 +118,6 @@ def at_once(function, items, threads=64):
         return list(pool.map(function, items))
 
 
-def megabytes(process, kind):
-    """`VmRSS` is the memory held now, and `VmHWM` the most ever held."""
-    return int(Path(f"/proc/{process.pid}/status").read_text().partition(f"{kind}:")[2].split()[0]) / 1024
-
-
 def settings_for(api, auth):
     return {"BFF_BASE_URL": api.url, "AUTH_BASE_URL": auth.url, "MCP_ALLOW_DELETE": "true"}
 

@@ -9,8 +9,8 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from tests.faults import breakage
-from tests.faults.rig import line_of, megabytes, needs_proc, new_token, over_stdio, rigged, until
-from tests.support.processes import ERAS, HANDSHAKE, MODERN, message
+from tests.faults.rig import line_of, needs_proc, new_token, over_stdio, rigged, until
+from tests.support.processes import ERAS, HANDSHAKE, MODERN, megabytes, message
 
 both_eras = pytest.mark.parametrize("era", ERAS)
 LIMIT = 4 * 2**20

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from tests.faults.rig import at_once, megabytes, needs_proc, rigged
-from tests.support.processes import generate
+from tests.faults.rig import at_once, needs_proc, rigged
+from tests.support.processes import generate, megabytes
 from tests.support.upstream import Answer
 
 TAGGING = """

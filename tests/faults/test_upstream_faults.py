@@ -3,8 +3,8 @@
 import pytest
 
 from tests.faults import breakage
-from tests.faults.rig import at_once, megabytes, needs_proc, rigged
-from tests.support.processes import ERAS, free_port
+from tests.faults.rig import at_once, needs_proc, rigged
+from tests.support.processes import ERAS, free_port, megabytes
 from tests.support.upstream import Answer, Upstream, json_answer
 
 HTML = {"content-type": "text/html"}

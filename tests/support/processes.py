@@ -58,6 +58,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def megabytes(process, kind):
+    """`VmRSS` is the memory held now, and `VmHWM` the most ever held."""
+    return int(Path(f"/proc/{process.pid}/status").read_text().partition(f"{kind}:")[2].split()[0]) / 1024
+
+
 def message(method, params, era=HANDSHAKE, capabilities=None):
     """The headers and JSON-RPC body of one request."""
     headers = {"accept": "application/json, text/event-stream", "mcp-protocol-version": era}
